@@ -1,0 +1,189 @@
+/** One `stockade serve` process, and JSON-RPC over its stdio. */
+
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { parse } from 'node:path';
+import type { Readable } from 'node:stream';
+import { messageOf, Refusal, ServerDown } from './errors.ts';
+import { ErrorCode, MAX_MESSAGE_BYTES, type Method, type Params, type Result } from './protocol.ts';
+
+/** How long a server gets to answer a cancellation, or to exit. dsh allows 5 s for all disposal. */
+const GRACE_MS = 2000;
+
+export interface Launch {
+  binary: string;
+  profile: string;
+  environment: Record<string, string>;
+  timeoutMs: number;
+}
+
+/** What the server starts of its own accord. */
+export interface Peer {
+  notified(method: string, params: unknown): void;
+  asked(method: string, params: unknown): Promise<unknown>;
+  complained(text: string): void;
+  /** Called once, and not after `close`. */
+  lost(cause: ServerDown): void;
+}
+
+interface Message {
+  id?: number | string | null;
+  method?: string;
+  params?: unknown;
+  result?: unknown;
+  error?: { code: number; message: string };
+}
+
+export class Connection {
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #peer: Peer;
+  readonly #timeoutMs: number;
+  readonly #waiting = new Map<Message['id'], (answer: Message | ServerDown) => void>();
+  readonly #exited = Promise.withResolvers<undefined>();
+  #nextId = 1;
+  #down?: ServerDown;
+
+  constructor({ binary, profile, environment, timeoutMs }: Launch, peer: Peer) {
+    this.#peer = peer;
+    this.#timeoutMs = timeoutMs;
+    this.#child = spawn(binary, ['serve', `--profile=${profile}`], {
+      env: environment,
+      // A request without a directory must not be taken to mean the one that dsh was started in.
+      cwd: parse(binary).root,
+      // Ctrl-C is for dsh. The server follows it when its stdin closes.
+      detached: true,
+    });
+    this.#child.on('error', (error) => this.#lose(`could not be started (${error.message})`));
+    this.#child.on('close', (code, signal) => {
+      this.#exited.resolve(undefined);
+      this.#lose(signal ? `was killed by ${signal}` : `exited with status ${String(code)}`);
+    });
+    // A broken pipe says less than the exit that follows it.
+    this.#child.stdin.on('error', () => undefined);
+    this.#readLines(this.#child.stdout, (line) => this.#receive(line));
+    this.#readLines(this.#child.stderr, (line) => peer.complained(line));
+  }
+
+  /** Settles within the time-out whatever the server does, and at once when `signal` aborts. */
+  request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
+    return new Promise((resolve, reject) => {
+      if (this.#down) throw this.#down;
+      signal?.throwIfAborted();
+      const id = this.#nextId++;
+      this.#send({ id, method, params });
+
+      const giveUp = (why: string): void => {
+        stopWaiting();
+        this.#cancel(id);
+        reject(new Error(why));
+      };
+      const onAbort = (): void => giveUp(`${method} was cancelled`);
+      const deadline = setTimeout(giveUp, this.#timeoutMs, `no answer to ${method} within ${this.#timeoutMs} ms`);
+      const stopWaiting = (): void => {
+        clearTimeout(deadline);
+        signal?.removeEventListener('abort', onAbort);
+      };
+      signal?.addEventListener('abort', onAbort);
+
+      this.#waiting.set(id, (answer) => {
+        stopWaiting();
+        if (answer instanceof ServerDown) reject(answer);
+        else if (answer.error) reject(new Refusal(answer.error.code, answer.error.message));
+        else resolve(answer.result as Result<M>);
+      });
+    });
+  }
+
+  /** Ends the process. One left running would keep headless dsh from exiting. */
+  async close(): Promise<void> {
+    this.#failRequests(new ServerDown('the server was shut down'));
+    this.#child.stdin.end();
+    const impatience = setTimeout(() => this.#kill(), GRACE_MS);
+    await this.#exited.promise;
+    clearTimeout(impatience);
+  }
+
+  /** Gives up on the process for good, because it `did` something that a working server does not. */
+  abandon(did: string): void {
+    this.#lose(did);
+  }
+
+  /** A busy server still answers a cancellation, which tells it from a hung one. */
+  #cancel(id: number): void {
+    const watchdog = setTimeout(() => this.#lose('stopped answering'), GRACE_MS);
+    this.#waiting.set(id, () => clearTimeout(watchdog));
+    this.#send({ method: '$/cancel', params: { id } });
+  }
+
+  #send(message: Message): void {
+    const line = wellFormedJson({ jsonrpc: '2.0', ...message });
+    if (Buffer.byteLength(line) >= MAX_MESSAGE_BYTES) throw new Error('the message is larger than 64 MiB');
+    if (!this.#down) this.#child.stdin.write(`${line}\n`);
+  }
+
+  #receive(line: string): void {
+    const { id, method, params, ...answer } = JSON.parse(line) as Message;
+    if (method !== undefined && id !== undefined) this.#answer(id, method, params);
+    else if (method !== undefined) this.#peer.notified(method, params);
+    else if (id === null)
+      this.#peer.complained(`the server could not read a request: ${String(answer.error?.message)}`);
+    else {
+      this.#waiting.get(id)?.(answer);
+      this.#waiting.delete(id);
+    }
+  }
+
+  #answer(id: Message['id'], method: string, params: unknown): void {
+    this.#peer
+      .asked(method, params)
+      .then((result) => this.#send({ id, result }))
+      .catch((error: unknown) => {
+        const code = error instanceof Refusal ? error.code : ErrorCode.failed;
+        this.#send({ id, error: { code, message: messageOf(error) } });
+      });
+  }
+
+  /** Not `readline`: it has no bound, and some versions also split at U+2028, which JSON leaves unescaped. */
+  #readLines(stream: Readable, onLine: (line: string) => void): void {
+    let partial = '';
+    stream.setEncoding('utf8');
+    stream.on('error', (error) => this.#lose(`could not be read (${error.message})`));
+    stream.on('data', (chunk: string) => {
+      try {
+        const [first = '', ...rest] = chunk.split('\n');
+        const lines = [partial + first, ...rest];
+        partial = lines.pop() ?? '';
+        if (partial.length > MAX_MESSAGE_BYTES) throw new Error('a line is longer than 64 MiB');
+        lines.filter((line) => line !== '').forEach(onLine);
+      } catch (error) {
+        this.#lose(`broke the protocol (${messageOf(error)})`);
+      }
+    });
+  }
+
+  #lose(what: string): void {
+    if (this.#down) return;
+    const cause = new ServerDown(`the server ${what}`);
+    this.#kill();
+    this.#peer.lost(cause);
+    this.#failRequests(cause);
+  }
+
+  #kill(): void {
+    this.#child.kill('SIGKILL');
+    // The server's own children may hold the pipes open.
+    for (const stream of this.#child.stdio) stream?.destroy();
+  }
+
+  #failRequests(cause: ServerDown): void {
+    this.#down ??= cause;
+    for (const settle of this.#waiting.values()) settle(cause);
+    this.#waiting.clear();
+  }
+}
+
+/** Text that was cut inside a surrogate pair is fine by JavaScript, but is not Unicode, and the server would refuse the line. */
+function wellFormedJson(value: unknown): string {
+  return JSON.stringify(value).replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) =>
+    escape === '\\\\' ? escape : '\ufffd',
+  );
+}

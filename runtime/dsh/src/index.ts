@@ -1,0 +1,46 @@
+/** The dsh plugin. It starts `stockade serve` and connects it to dsh, through one file in seams/ for each place where they meet. */
+
+import type { Context } from '@deepseek-ai/cordis';
+import type { Bridge } from './bridge.ts';
+import { Catalogs } from './catalogs.ts';
+import { resolveLaunch } from './launch.ts';
+import { Notices } from './notices.ts';
+import { offerImport } from './personal-rules.ts';
+import { serveFiles } from './seams/files.ts';
+import { attachPreStep } from './seams/pre-step.ts';
+import { attachPrompt } from './seams/prompt.ts';
+import { attachSettingsPage } from './seams/settings-page.ts';
+import { replaceFilesystemProviders } from './seams/skill-filesystem.ts';
+import { attachSkillResources } from './seams/skill-resources.ts';
+import { attachSkills } from './seams/skills.ts';
+import { Server } from './server.ts';
+import { Workspaces } from './workspaces.ts';
+
+export const name = 'stockade';
+export const inject = ['agents', 'skills', 'systemPrompt'];
+
+/** Never throws, which would stop dsh from booting. */
+export async function apply(ctx: Context, config: unknown): Promise<void> {
+  const notices = new Notices();
+  try {
+    const launch = resolveLaunch(ctx, config);
+    const workspaces = new Workspaces(ctx);
+    const server = new Server(launch, notices, (method, params) => serveFiles(workspaces, method, params));
+    ctx.effect(() => {
+      server.start();
+      return () => server.stop();
+    });
+
+    const bridge: Bridge = { ctx, server, workspaces, notices };
+    const catalogs = new Catalogs(bridge);
+    attachPrompt(bridge);
+    attachPreStep(bridge);
+    attachSkills(bridge, catalogs);
+    attachSkillResources(bridge, catalogs);
+    attachSettingsPage(bridge, launch.profile);
+    offerImport(bridge);
+    await replaceFilesystemProviders(bridge, catalogs);
+  } catch (error) {
+    notices.failed('attach to dsh', error);
+  }
+}

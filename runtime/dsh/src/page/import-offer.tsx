@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { printable } from '../printable.ts';
+import type { Plugin, Values } from '../protocol.ts';
+import { usePage } from './context.ts';
+import { Failure } from './controls.tsx';
+import { useAction } from './hooks.ts';
+
+interface Props {
+  values: Values;
+  plugins: Plugin[];
+  save: (values: Values) => Promise<void>;
+}
+
+/** Offers those settings of dsh-personal-system-rules that differ from Stockade's. */
+export function ImportOffer({ values, plugins, save }: Props): ReactNode {
+  const { t } = usePage();
+  const action = useAction();
+  const ours = new Map(
+    plugins.flatMap(({ name, settings }) => settings.map(({ key, value }) => [`${name}.${key}`, value])),
+  );
+  const differing = Object.entries(values).filter(([key, value]) => ours.get(key) !== value);
+
+  return (
+    <section className="stockade-card" aria-label={t.importTitle}>
+      <h3>{t.importTitle}</h3>
+      <p className="stockade-hint">
+        {t.importHint} <code>dsh plugin --profile web remove dsh-personal-system-rules</code>
+      </p>
+      {differing.map(([key, value]) => (
+        <code key={key}>
+          {key} = {printable(JSON.stringify(value))}
+        </code>
+      ))}
+      <Failure action={action} />
+      <div className="stockade-row stockade-actions">
+        <span role="status" className="stockade-hint">
+          {differing.length === 0 && t.imported}
+        </span>
+        <button
+          type="button"
+          disabled={differing.length === 0}
+          onClick={() => action.run(() => save(Object.fromEntries(differing)))}
+        >
+          {t.import}
+        </button>
+      </div>
+    </section>
+  );
+}

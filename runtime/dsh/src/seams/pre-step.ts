@@ -1,0 +1,102 @@
+/** Asks Stockade's hooks before each step, and carries out their verdicts. */
+
+import type { Agent } from '@deepseek-ai/dsh-agent';
+import type { MessageId } from '@deepseek-ai/dsh-llm';
+import type { UserMessage } from '@deepseek-ai/dsh-session';
+import type { Bridge } from '../bridge.ts';
+import { isLeftToPersonalRules } from '../personal-rules.ts';
+import { printable } from '../printable.ts';
+import type { Plugin, Verdict } from '../protocol.ts';
+import { SessionFeed } from '../session-feed.ts';
+
+declare module '@deepseek-ai/dsh-llm' {
+  interface MessageSourceMap {
+    /** A kind of its own, since later versions of dsh refuse `plugin`. */
+    stockade: { kind: 'stockade'; form: 'notice'; summary: string };
+  }
+}
+
+const MAX_SUMMARY_LENGTH = 120;
+
+export function attachPreStep(bridge: Bridge): void {
+  const { ctx, server, workspaces, notices } = bridge;
+  const feed = new SessionFeed();
+
+  // Outermost, so that the decision holds what every other plugin adds.
+  ctx.on(
+    'agent/pre-step',
+    async ({ agent, messages: claimed, turn, step, signal }, next) => {
+      const decision = await next();
+      // With nothing to say at its first step a turn just ends. A reminder would start it.
+      if (decision.kind === 'reject' || (step === 1 && decision.messages.length === 0)) return decision;
+
+      try {
+        const echoes = await repeatEchoes(bridge, decision.messages, signal);
+        const isWanted = (message: UserMessage): boolean => !echoes.includes(message);
+        const messages = decision.messages.filter(isWanted);
+        const upcoming = { ...workspaces.placeOf(agent), turn, step, claimed: messages };
+        const answer = await server.use((connection) => feed.preStep(connection, agent.session, upcoming, signal));
+        notices.report(answer.diagnostics);
+
+        const verdicts = answer.verdicts.filter((verdict) => !isLeftToPersonalRules(ctx, verdict));
+        const stop = verdicts.find(({ action }) => action === 'stop');
+        if (!stop) return { ...decision, messages: [...messages, ...verdicts.map(reminder)] };
+
+        stopTurn(agent, stop, claimed.filter(isWanted));
+        notices.announce({ level: 'error', plugin: stop.plugin, message: `stopped the turn: ${stop.text}` });
+      } catch (error) {
+        notices.failed('run the pre-step hooks', error, signal);
+      }
+      return decision;
+    },
+    { prepend: true },
+  );
+
+  ctx.on('agent/disposed', ({ agent }) => {
+    if (!server.connection) return;
+    feed.close(server.connection, agent.session).catch((error: unknown) => notices.failed('close a session', error));
+  });
+}
+
+/** dsh never resumes a session that has a message without an `id`. */
+function reminder({ plugin, rule, text }: Verdict): UserMessage {
+  return {
+    id: crypto.randomUUID() as MessageId,
+    role: 'user',
+    content: [{ type: 'text', text }],
+    source: {
+      kind: 'stockade',
+      form: 'notice',
+      summary: printable(`${plugin}: ${rule}`).slice(0, MAX_SUMMARY_LENGTH).toWellFormed(),
+    },
+  };
+}
+
+/** The reason is for the user. Handing it to the model would let a plugin speak that may only stop. */
+function stopTurn(agent: Agent, { plugin, text }: Verdict, claimed: UserMessage[]): void {
+  // `keepInbox` saves only what is still in the inbox.
+  agent.inbox.splice('next-step', 0, 0, claimed);
+  agent.cancel({ kind: 'hook', reason: printable(`${plugin}: ${text}`) }, { keepInbox: true });
+}
+
+/** dsh has a reminder of its own about repeated calls, which is an echo while Stockade's repeat guard is at work. */
+async function repeatEchoes(
+  { ctx, server }: Bridge,
+  messages: UserMessage[],
+  signal: AbortSignal,
+): Promise<UserMessage[]> {
+  const reminders = messages.filter(isDshRepeatReminder);
+  if (reminders.length === 0 || isLeftToPersonalRules(ctx, { plugin: 'guards', rule: 'repeat' })) return [];
+  const { plugins } = await server.request('plugins/list', {}, signal);
+  return plugins.some(guardsAgainstRepeats) ? reminders : [];
+}
+
+function guardsAgainstRepeats({ name, enabled, health, permissions, settings }: Plugin): boolean {
+  const setting = (wanted: string): unknown => settings.find(({ key }) => key === wanted)?.value;
+  const mayAct = permissions.some(({ id, granted }) => granted && id === setting('repeatAction'));
+  return name === 'guards' && enabled && health.state === 'ok' && mayAct && Number(setting('repeatLimit')) > 0;
+}
+
+function isDshRepeatReminder({ source }: UserMessage): boolean {
+  return (source.kind === 'plugin' ? source.plugin : source.kind) === 'repeat-tool-reminder';
+}

@@ -1,0 +1,107 @@
+/** Keeps a server running: starts it, shakes hands, and replaces it when it dies. */
+
+import { EventEmitter } from 'node:events';
+import { Connection, type Launch, type Peer } from './connection.ts';
+import { messageOf, ServerDown } from './errors.ts';
+import type { Notices } from './notices.ts';
+import { type Diagnostic, type Method, type Params, PROTOCOL_VERSION, type Result } from './protocol.ts';
+
+/** The pause before the next start, by failures in a row. The first death costs no step anything. */
+const BACK_OFF_MS = [0, 0, 1000, 5000, 30_000] as const;
+
+interface ServerEvents {
+  /** Snapshots taken so far may be out of date. */
+  'skills-stale': [];
+}
+
+interface Run {
+  connection: Connection;
+  greeted: Promise<void>;
+}
+
+export class Server extends EventEmitter<ServerEvents> {
+  readonly #launch: Launch;
+  readonly #notices: Notices;
+  readonly #asked: Peer['asked'];
+  #run?: Run;
+  #failures = 0;
+  #resting?: { cause: ServerDown; until: number };
+
+  constructor(launch: Launch, notices: Notices, asked: Peer['asked']) {
+    super();
+    this.#launch = launch;
+    this.#notices = notices;
+    this.#asked = asked;
+  }
+
+  /** The live connection, if there is one. */
+  get connection(): Connection | undefined {
+    return this.#run?.connection;
+  }
+
+  /** Starts the server unless it is running, and throws while it is backing off. */
+  start(): Run {
+    if (this.#run) return this.#run;
+    if (this.#resting && performance.now() < this.#resting.until) throw this.#resting.cause;
+
+    const connection = new Connection(this.#launch, {
+      asked: this.#asked,
+      notified: (method, params) => this.#notified(method, params),
+      complained: (message) => this.#notices.report([{ level: 'warning', message }]),
+      lost: (cause) => this.#lost(cause),
+    });
+    const greeted = connection.request('initialize', { protocol: PROTOCOL_VERSION }).then(
+      () => undefined,
+      (error: unknown) => connection.abandon(`failed the handshake (${messageOf(error)})`),
+    );
+    return (this.#run = { connection, greeted });
+  }
+
+  async stop(): Promise<void> {
+    const connection = this.connection;
+    this.#run = undefined;
+    this.#resting = { cause: new ServerDown('the server was shut down'), until: Infinity };
+    await connection?.close();
+  }
+
+  /** Makes a request that is safe to repeat, and passes the diagnostics in its answer on to the user. */
+  async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
+    const result = await this.use((connection) => connection.request(method, params, signal));
+    if ('diagnostics' in result) this.#notices.report(result.diagnostics);
+    return result;
+  }
+
+  /** Runs `work`, and runs it again on a new server if the first dies under it. */
+  async use<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
+    try {
+      return await this.#attempt(work);
+    } catch (error) {
+      if (error instanceof ServerDown) return this.#attempt(work);
+      throw error;
+    }
+  }
+
+  async #attempt<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
+    const { connection, greeted } = this.start();
+    await greeted;
+    const result = await work(connection);
+    this.#failures = 0;
+    return result;
+  }
+
+  #notified(method: string, params: unknown): void {
+    if (method === 'skills/change' || method === 'skills/unwatched') this.emit('skills-stale');
+    if (method === 'diagnostic') this.#notices.report([params as Diagnostic]);
+  }
+
+  #lost(cause: ServerDown): void {
+    this.#run = undefined;
+    this.#failures = Math.min(this.#failures + 1, BACK_OFF_MS.length - 1);
+    this.#resting = { cause, until: performance.now() + (BACK_OFF_MS[this.#failures] ?? 0) };
+    const message = `${cause.message}. It is started again when next needed; while it is down, dsh goes on without Stockade's skills and guards.`;
+    // The death of a server that worked is always news. One more failed start is not.
+    if (this.#failures === 1) this.#notices.announce({ level: 'error', message });
+    else this.#notices.report([{ level: 'error', message }]);
+    this.emit('skills-stale');
+  }
+}

@@ -1,0 +1,48 @@
+/** Decides where an agent's files are: on this machine's disk, or behind dsh's `ctx.fs`. */
+
+import type { Context } from '@deepseek-ai/cordis';
+import type {} from '@deepseek-ai/cordis-plugin-loader';
+import type { Agent } from '@deepseek-ai/dsh-agent';
+import type { FileSystem } from '@deepseek-ai/dsh-fs';
+import { presetService, unproxied } from './cordis.ts';
+import type { Place } from './protocol.ts';
+
+const LOCAL_BACKENDS = ['@deepseek-ai/dsh-fs-local', '@deepseek-ai/dsh-fs-sandbox'];
+const READING_METHODS = ['resolve', 'stat', 'listDir', 'readText', 'readBytes'];
+
+/** Stands for whichever `ctx.fs` dsh has at the moment, so that it outlives a reconnection. */
+const SHARED = 'dsh';
+
+export class Workspaces {
+  readonly #ctx: Context;
+  /** Filesystems that belong to a preset. The index is the workspace's id. */
+  readonly #ofPresets: WeakRef<FileSystem>[] = [];
+
+  constructor(ctx: Context) {
+    this.#ctx = ctx;
+  }
+
+  /** A missing `ctx.fs` may be a remote one that failed to connect, so it does not mean this machine. */
+  placeOf(agent: Agent | undefined, cwd = agent?.session.header.cwd): Place {
+    const own = agent && presetService(this.#ctx, agent, 'fs');
+    const fs = own ?? this.#ctx.get('fs');
+    if (fs && isThisMachine(unproxied(fs))) return { cwd };
+    return { workspace: `client:${own ? this.#idOf(unproxied(own)) : SHARED}`, cwd };
+  }
+
+  fileSystem(id: string): FileSystem | undefined {
+    return id === SHARED ? this.#ctx.get('fs') : this.#ofPresets[Number(id)]?.deref();
+  }
+
+  #idOf(fs: FileSystem): number {
+    const index = this.#ofPresets.findIndex((known) => known.deref() === fs);
+    return index >= 0 ? index : this.#ofPresets.push(new WeakRef(fs)) - 1;
+  }
+}
+
+/** True only of dsh's own local backends, untouched. A subclass or a patched instance may read anywhere. */
+function isThisMachine(fs: FileSystem): boolean {
+  const { fiber } = Reflect.get(fs, 'ctx') as Context;
+  const isLocal = LOCAL_BACKENDS.includes(fiber.entry?.options.name ?? '');
+  return isLocal && !READING_METHODS.some((method) => Object.hasOwn(fs, method));
+}
