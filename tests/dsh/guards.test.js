@@ -1,0 +1,172 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { after, bash, call, done, narrated, say } from './support/model.js';
+import { until } from './support/until.js';
+import { createWorld, mount } from './support/world.js';
+
+const TEXTS = {
+  'guards.silentReminder': 'Guard: silent',
+  'guards.repeatReminder': 'Guard: repeat {count}',
+  'guards.cycleReminder': 'Guard: cycle {count}',
+  'guards.staleTodoReminder': 'Guard: stale {count}',
+};
+const DSH_REPEAT_REMINDER = /You are repeating the exact same tool call/;
+
+const echo = (word) => bash(`echo ${word}`);
+const times = (count, reply) => Array(count).fill(reply);
+
+/** Each reminder that the model received, as `step text`. */
+const heard = (requests) =>
+  requests.flatMap(({ said }, index) =>
+    said.filter((text) => text.startsWith('Guard:')).map((text) => `${index + 1} ${text}`),
+  );
+
+async function replayed(world, [{ session }], turn = 1) {
+  const verdicts = await world.replay(session);
+  return verdicts.filter((verdict) => verdict.turn === turn).map(({ step, text }) => `${step} ${text}`);
+}
+
+async function guardedWorld(t, settings) {
+  const world = await createWorld(t);
+  await world.configure({ ...TEXTS, ...settings });
+  return world;
+}
+
+test('the silence, repeat, cycle and stale-todo reminders arrive at the steps that replay reports', async (t) => {
+  const world = await guardedWorld(t, {
+    'guards.repeatLimit': 2,
+    'guards.cycleLimit': 3,
+    'guards.maxStaleTodoSteps': 8,
+  });
+  const round = [echo('a'), echo('b')].map(narrated);
+
+  const requests = await world.headless([
+    narrated(call('todo_write', { todos: [{ content: 'Ship it', status: 'in_progress' }] })),
+    ...times(2, echo('same')),
+    ...times(3, round).flat(),
+    done,
+  ]);
+
+  assert.deepEqual(heard(requests), ['4 Guard: silent', '4 Guard: repeat 2', '10 Guard: cycle 3', '10 Guard: stale 8']);
+  assert.deepEqual(await replayed(world, requests), heard(requests));
+});
+
+test('the reminder about a long silence arrives at the step that replay reports', async (t) => {
+  const world = await guardedWorld(t, { 'guards.maxSilentSteps': 0, 'guards.maxSilentSeconds': 1 });
+  const thinkForASecond = () => {
+    const start = Date.now();
+    return until('a second has passed', () => Date.now() > start + 1000);
+  };
+
+  const requests = await world.headless([after(thinkForASecond, echo('a')), done]);
+
+  assert.deepEqual(heard(requests), ['2 Guard: silent']);
+  assert.deepEqual(await replayed(world, requests), heard(requests));
+});
+
+test('a message from the human resets the counts at the step that it arrives with', async (t) => {
+  const world = await guardedWorld(t);
+  const web = await world.web();
+  const sessionId = await world.session();
+  const steer = () => web.prompt(sessionId, 'Also check the docs.', 'steer');
+
+  const requests = await world.turn(sessionId, [echo('a'), after(steer, echo('b')), echo('c'), echo('d'), done]);
+  await web.stop();
+
+  assert.deepEqual(requests[2].said, ['Also check the docs.']);
+  assert.deepEqual(heard(requests), ['5 Guard: silent']);
+  assert.deepEqual(await replayed(world, requests), heard(requests));
+});
+
+test("a subagent's steps count in its own session, and its parent's in the parent's", async (t) => {
+  const world = await guardedWorld(t);
+  const fork = call('subagent_fork', { description: 'Look around', prompt: 'Look around.' });
+
+  const requests = await world.headless([fork, echo('a'), echo('b'), say('Nothing here.'), echo('c'), done]);
+
+  const [parent, child] = Object.values(Object.groupBy(requests, ({ session }) => session));
+  for (const session of [parent, child]) {
+    assert.deepEqual(heard(session), ['3 Guard: silent']);
+    assert.deepEqual(await replayed(world, session), heard(session));
+  }
+});
+
+test('the guards work in Code Mode', async (t) => {
+  const world = await guardedWorld(t, { 'guards.maxSilentSteps': 0, 'guards.maxStaleTodoSteps': 1 });
+  world.env.DSH_TOOLS_MODE = 'code';
+  const run = (code) => call('run_code', { code, description: 'Run some code' });
+
+  const requests = await world.headless([
+    run("await tools.todo_write({ todos: [{ content: 'Ship it', status: 'in_progress' }] })"),
+    run('return 1'),
+    done,
+  ]);
+
+  assert.deepEqual(heard(requests), ['3 Guard: stale 1']);
+  assert.deepEqual(await replayed(world, requests), heard(requests));
+});
+
+test('compaction in the middle of a turn neither counts nor resets', async (t) => {
+  const world = await guardedWorld(t, { 'guards.maxSilentSteps': 3 });
+  // A step that fills the context makes dsh prune and summarize before the next.
+  const filling = { ...bash('seq 5000'), inputTokens: 2_000_000 };
+
+  const requests = await world.headless([echo('a'), filling, echo('b'), done]);
+
+  assert.match(requests[2].text, /pruned|A summary/);
+  assert.deepEqual(heard(requests), ['4 Guard: silent']);
+  assert.deepEqual(await replayed(world, requests), heard(requests));
+});
+
+test("dsh's own repeat reminder is left alone until Stockade's is switched on", async (t) => {
+  const world = await guardedWorld(t);
+  const script = [...times(3, narrated(echo('same'))), done];
+
+  const alone = await world.headless(script);
+  await world.configure({ 'guards.repeatLimit': 3 });
+  const replaced = await world.headless(script);
+
+  assert.deepEqual(heard(alone), []);
+  assert.match(alone.at(-1).text, DSH_REPEAT_REMINDER);
+  assert.deepEqual(heard(replaced), ['4 Guard: repeat 3']);
+  assert.doesNotMatch(replaced.at(-1).text, DSH_REPEAT_REMINDER);
+});
+
+test('a stop in the headless profile prints its reason, which dsh does not', async (t) => {
+  const world = await guardedWorld(t, { 'guards.repeatLimit': 2, 'guards.repeatAction': 'stop' });
+
+  const requests = await world.headless(times(2, narrated(echo('same'))), { status: 1 });
+
+  const [stop] = await world.replay(requests[0].session);
+  assert.deepEqual([stop.action, stop.step], ['stop', 3]);
+  assert.equal(world.dsh.stderr, `stockade: error: guards: stopped the turn: ${stop.text}\n`);
+});
+
+test('a stop loses no queued or claimed message, and the session resumes in a new dsh', async (t) => {
+  const world = await guardedWorld(t, { 'guards.repeatLimit': 3, 'guards.repeatAction': 'stop' });
+  world.patch(mount('courier'));
+  const web = await world.web();
+  const sessionId = await world.session();
+  const queue = () => web.prompt(sessionId, 'Then write the docs.');
+
+  const stopped = await world.turn(sessionId, [echo('same'), after(queue, echo('same')), echo('same')], {
+    ends: ['aborted'],
+  });
+
+  assert.deepEqual(heard(stopped), ['3 Guard: silent']);
+  const [{ reason }] = await web.turnEnds(sessionId);
+  assert.equal(reason.kind, 'hook');
+  assert.match(reason.reason, /^guards: ./);
+
+  const [queued] = await world.turn(sessionId, [done, done], { prompt: 'Go on.', ends: ['completed', 'completed'] });
+
+  assert.deepEqual(queued.said, ['Parcel 3.', 'Then write the docs.']);
+
+  await world.web();
+  const resumed = await world.turn(sessionId, [echo('a'), echo('b'), done], { prompt: 'Once more.' });
+  await world.dsh.stop();
+
+  assert.match(resumed[0].text, /Guard: silent[^]*Then write the docs\.[^]*Go on\.[^]*Once more\./);
+  assert.deepEqual(heard(resumed), ['3 Guard: silent']);
+  assert.deepEqual(await replayed(world, resumed, 4), heard(resumed));
+});

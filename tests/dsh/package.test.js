@@ -1,0 +1,36 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { renameSync } from 'node:fs';
+import { test } from 'node:test';
+import { done } from './support/model.js';
+import { TARBALL } from './support/paths.js';
+import { createWorld, RULES } from './support/world.js';
+
+const manifest = JSON.parse(execFileSync('tar', ['-xzOf', TARBALL, 'package/package.json']));
+
+test('the package has no scripts and no dependencies', () => {
+  assert.deepEqual(
+    Object.keys(manifest).filter((key) => /scripts|dependencies/i.test(key)),
+    [],
+  );
+});
+
+test('the binary that dsh installs is executable, and is of the same version as the package', async (t) => {
+  const world = await createWorld(t);
+
+  const version = execFileSync(world.path(world.binary('web')), ['--version'], { encoding: 'utf8' });
+
+  assert.equal(version, `stockade ${manifest.version}\n`);
+});
+
+test("the package works as a linked folder, from where dsh's own packages cannot be imported", async (t) => {
+  const world = await createWorld(t);
+  const installed = 'home/.dsh/profiles/headless/node_modules/dsh-stockade';
+  renameSync(world.path(installed), world.path('checkout'));
+  world.link(installed, world.path('checkout'));
+  world.write(RULES, 'Be brief.');
+
+  const [request] = await world.headless([done]);
+
+  assert.match(request.system, /Be brief\.$/);
+});

@@ -1,0 +1,181 @@
+// One test's machine: a home with dsh and Stockade set up, a repository, and a model. Nothing in it reaches beyond loopback.
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { Dsh, WebDsh } from './dsh.js';
+import { Model } from './model.js';
+import { PATH, STOCKADE_BIN, TEMPLATE_HOME, testPlugin } from './paths.js';
+import { until } from './until.js';
+
+export const PROFILES = ['headless', 'web'];
+export const RULES = 'home/.dsh/PERSONAL-SYSTEM-RULES.md';
+
+/** Rows that would call out, or spend a reply of the script on a title. */
+const ISOLATION = ['session-telemetry-otel', 'web-search-deepseek', 'tool-web', 'session-title-llm'].map((id) => ({
+  id,
+  disabled: true,
+}));
+
+export const skillText = (name, description, more = '') =>
+  `---\nname: ${name}\ndescription: ${description}\n${more}---\nThe body of ${name}.\n`;
+
+/** A row for `World.patch` that mounts one of the plugins in ../plugins. */
+export const mount = (name, config) => ({ insert: [{ id: name, name: testPlugin(name), config }] });
+
+export async function createWorld(t) {
+  const world = new World();
+  t.after(() => world.destroy());
+  await world.model.start();
+  return world;
+}
+
+class World {
+  root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'stockade-dsh-')));
+  model = new Model();
+  /** Variables for dsh and the command line, over the usual ones. */
+  env = {};
+  /** The dsh that was started last. */
+  dsh;
+
+  constructor() {
+    for (const folder of ['.dsh', '.stockade']) {
+      const filter = (path) => !path.endsWith('/bin/stockade');
+      fs.cpSync(join(TEMPLATE_HOME, folder), this.path(`home/${folder}`), {
+        recursive: true,
+        verbatimSymlinks: true,
+        filter,
+      });
+    }
+    // Too large to copy for each test.
+    for (const profile of PROFILES)
+      this.link(this.binary(profile), this.binary(profile).replace(/^home/, TEMPLATE_HOME));
+    this.write('project/.git/HEAD', 'ref: refs/heads/main\n');
+    this.patch();
+  }
+
+  async destroy() {
+    await this.dsh?.stop('SIGKILL');
+    this.model.stop();
+    fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  path(relative) {
+    return join(this.root, relative);
+  }
+
+  binary(profile) {
+    return `home/.dsh/profiles/${profile}/node_modules/dsh-stockade/bin/stockade`;
+  }
+
+  read(relative) {
+    return fs.readFileSync(this.path(relative), 'utf8');
+  }
+
+  write(relative, content, options) {
+    fs.mkdirSync(dirname(this.path(relative)), { recursive: true });
+    fs.writeFileSync(this.path(relative), content, options);
+    return this.path(relative);
+  }
+
+  link(relative, target) {
+    fs.mkdirSync(dirname(this.path(relative)), { recursive: true });
+    fs.symlinkSync(target, this.path(relative));
+  }
+
+  remove(relative) {
+    fs.rmSync(this.path(relative), { recursive: true });
+  }
+
+  skill(root, name, description, more) {
+    this.write(`${root}/${name}/SKILL.md`, skillText(name, description, more));
+  }
+
+  /** Replaces the user's patch to dsh's configuration, in one move, since a running dsh must never see it without the isolation. */
+  patch(...rows) {
+    fs.renameSync(
+      this.write('patch.tmp', JSON.stringify([...ISOLATION, ...rows])),
+      this.path('home/.dsh/cordis.patch.yml'),
+    );
+  }
+
+  get #spawnOptions() {
+    const env = {
+      PATH,
+      HOME: this.path('home'),
+      DSH_HOME: this.path('home/.dsh'),
+      STOCKADE_HOME: this.path('home/.stockade'),
+      DSH_TELEMETRY_DISABLED: '1',
+      // dsh's own sandbox for bash needs kernel features that a build machine may lack.
+      DSH_PERMISSION_MODE: 'danger-full-access',
+      DEEPSEEK_API_KEY: 'dummy-key',
+      DEEPSEEK_BASE_URL: this.model.url,
+      DEEPSEEK_SEARCH_BASE_URL: this.model.url,
+      ...this.env,
+    };
+    return { cwd: this.path('project'), env };
+  }
+
+  async stockade(...args) {
+    return (await promisify(execFile)(STOCKADE_BIN, args, this.#spawnOptions)).stdout;
+  }
+
+  async configure(settings) {
+    for (const [key, value] of Object.entries(settings)) await this.stockade('config', 'set', '--', key, String(value));
+  }
+
+  /** What `stockade replay` makes of a session's log. */
+  async replay(sessionId) {
+    const [log] = fs.globSync(this.path(`home/.dsh/sessions/*/${sessionId}/session.jsonl*`));
+    return JSON.parse(await this.stockade('replay', log, '--json')).verdicts;
+  }
+
+  /** Runs one task in the headless profile, and returns the model's requests. */
+  async headless(script, { status = 0 } = {}) {
+    const requests = this.model.play(script);
+    this.dsh = new Dsh(['--profile', 'headless', 'Do the task.'], this.#spawnOptions);
+    await this.dsh.exited();
+    assert.deepEqual(this.model.errors, []);
+    assert.equal(this.dsh.status, status, this.dsh.stderr);
+    return requests;
+  }
+
+  /** Starts the web profile, in place of any dsh that is running. */
+  async web() {
+    await this.dsh?.stop();
+    this.dsh = new WebDsh(this.#spawnOptions);
+    await this.dsh.ready();
+    return this.dsh;
+  }
+
+  async session(options) {
+    return (await this.dsh.api('session.create', { cwd: this.path('project'), ...options })).sessionId;
+  }
+
+  /** Prompts a web session, waits for turns that end in the ways given, and returns the model's requests. */
+  async turn(sessionId, script, { prompt = 'Do the task.', ends = ['completed'] } = {}) {
+    const requests = this.model.play(script);
+    const before = (await this.dsh.turnEnds(sessionId)).length;
+    await this.dsh.prompt(sessionId, prompt);
+    const reasons = await until('the turn ends', async () => {
+      const fresh = (await this.dsh.turnEnds(sessionId)).slice(before);
+      return fresh.length >= ends.length && fresh;
+    });
+    assert.deepEqual(this.model.errors, []);
+    assert.deepEqual(
+      reasons.map(({ kind }) => kind),
+      ends,
+      JSON.stringify(reasons) + this.dsh.stderr,
+    );
+    return requests;
+  }
+
+  /** Runs one task to completion in either profile. */
+  async run(profile, script) {
+    if (profile === 'headless') return this.headless(script);
+    await this.web();
+    return this.turn(await this.session(), script);
+  }
+}
