@@ -1,0 +1,36 @@
+//! The generated bindings. Each export has a world of its own, in a module named after its trait,
+//! so that a component declares only what [`export!`](crate::export) names.
+
+// The canonical ABI passes raw pointers, and the generator documents only what the WIT does.
+#![allow(unsafe_code, missing_docs, non_snake_case, clippy::all, clippy::restriction)]
+
+wit_bindgen::generate!({
+    path: "../../wit",
+    world: "imports",
+    generate_unused_types: true,
+    additional_derives: [PartialEq],
+});
+
+macro_rules! export_world {
+    ($module:ident, $world:literal) => {
+        pub mod $module {
+            wit_bindgen::generate!({
+                path: "../../wit",
+                world: $world,
+                pub_export_macro: true,
+                additional_derives: [PartialEq],
+                with: {
+                    "stockade:plugin/types@1.0.0": crate::bindings::stockade::plugin::types,
+                    "stockade:plugin/events@1.0.0": crate::bindings::stockade::plugin::events,
+                    "stockade:plugin/config@1.0.0": crate::bindings::stockade::plugin::config,
+                    "stockade:plugin/fs@1.0.0": crate::bindings::stockade::plugin::fs,
+                    "stockade:plugin/log@1.0.0": crate::bindings::stockade::plugin::log,
+                },
+            });
+        }
+    };
+}
+
+export_world!(SkillProvider, "skills-plugin");
+export_world!(Prompt, "prompt-plugin");
+export_world!(PreStep, "pre-step-plugin");

@@ -1,0 +1,38 @@
+//! Files below the mounts that the manifest asks for. These functions work only in the sandbox.
+
+pub use crate::bindings::stockade::plugin::fs::*;
+
+impl Location {
+    /// A path below a mount, or the mount itself if `path` is empty.
+    pub fn new(mount: impl Into<String>, path: impl Into<String>) -> Self {
+        Self { mount: mount.into(), path: path.into() }
+    }
+
+    /// The child of this folder called `name`.
+    pub fn join(&self, name: &str) -> Self {
+        match self.path.as_str() {
+            "" => Self::new(&self.mount, name),
+            path => Self::new(&self.mount, format!("{path}/{name}")),
+        }
+    }
+}
+
+impl Error {
+    /// The cause, in words for the user.
+    pub fn cause(&self) -> &str {
+        match self {
+            Self::Absent => "it does not exist",
+            Self::Dangling => "it is a link to something that does not exist",
+            Self::Denied => "access is denied",
+            Self::NotText => "it is not UTF-8 text; save it as UTF-8",
+            Self::Unavailable(cause) | Self::Unreadable(cause) | Self::InvalidPath(cause) | Self::TooLarge(cause) => {
+                cause
+            }
+        }
+    }
+
+    /// An error for the user that gives the cause and names the file.
+    pub fn at(&self, file: &Location) -> crate::Error {
+        crate::Error::new(self.cause()).at(file)
+    }
+}

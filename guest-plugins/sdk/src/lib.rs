@@ -1,0 +1,56 @@
+//! Write a Stockade plugin: one type, a trait for each thing it does, and [`export!`].
+//!
+//! The type is the plugin's settings. It is deserialised once for each instance from the values
+//! that the manifest declares.
+//!
+//! ```
+//! use stockade_sdk::{Prompt, Result, Section};
+//!
+//! #[derive(serde::Deserialize)]
+//! pub struct Greeter {
+//!     name: String,
+//! }
+//!
+//! impl Prompt for Greeter {
+//!     fn sections(&self) -> Result<Vec<Section>> {
+//!         Ok(vec![Section::new("greeting", 500, format!("Call the user {}.", self.name))])
+//!     }
+//! }
+//!
+//! stockade_sdk::export!(Greeter: Prompt);
+//! ```
+
+#[doc(hidden)]
+pub mod bindings;
+mod error;
+pub mod fs;
+#[doc(hidden)]
+pub mod instance;
+pub mod log;
+mod pre_step;
+mod prompt;
+mod skills;
+
+pub use bindings::stockade::plugin::events::{Call, Digest, Event, Happening, Reply, Step, TodoStatus, ToolResult};
+pub use error::{Error, Result};
+pub use pre_step::{Action, PreStep, Verdict};
+pub use prompt::{Prompt, Section};
+pub use skills::{Finding, Listing, Note, Origin, Skill, SkillProvider, Summary};
+
+/// Exports a type's traits from the component: `export!(MyPlugin: Prompt, PreStep);`.
+///
+/// On other targets it only checks the traits, so that `cargo test` runs the logic natively.
+#[macro_export]
+macro_rules! export {
+    ($plugin:ty: $($interface:ident),+ $(,)?) => {
+        const _: () = {
+            fn implements<P: $($crate::$interface +)+>() {}
+            let _ = implements::<$plugin>;
+        };
+        #[cfg(target_arch = "wasm32")]
+        const _: () = {
+            type Exported = $crate::instance::Exported<$plugin>;
+            $($crate::bindings::$interface::export!(Exported with_types_in $crate::bindings::$interface);)+
+        };
+    };
+}

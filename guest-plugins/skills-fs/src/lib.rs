@@ -1,0 +1,48 @@
+//! Finds skills in the project's and the user's skill folders.
+
+mod frontmatter;
+mod name;
+mod roots;
+mod scan;
+mod skill_file;
+mod yaml;
+
+use std::cell::RefCell;
+
+use serde::Deserialize;
+use stockade_sdk::fs::{self, Location};
+use stockade_sdk::{Error, Listing, Origin, Result, Skill, SkillProvider};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SkillsFs {
+    include_default_roots: bool,
+    #[serde(rename = "maxFrontmatterKiB")]
+    max_frontmatter_kib: usize,
+    #[serde(skip)]
+    parsed: RefCell<scan::ParsedFiles>,
+}
+
+impl SkillsFs {
+    fn max_frontmatter(&self) -> usize {
+        self.max_frontmatter_kib * 1024
+    }
+}
+
+impl SkillProvider for SkillsFs {
+    // The host shows each call only the mounts of its origin, so they say which roots to search.
+    fn list(&self, _: Origin) -> Result<Listing> {
+        let roots = roots::choose(&fs::mounts(), self.include_default_roots);
+        Ok(scan::scan(&roots, self.max_frontmatter(), &mut self.parsed.borrow_mut()))
+    }
+
+    fn load(&self, _: &str, file: Option<&Location>) -> Result<Skill> {
+        let file = file.ok_or_else(|| Error::new("the skill has no file"))?;
+        let text = fs::read_text(file).map_err(|error| error.at(file))?;
+        let parsed =
+            skill_file::parse(&file.path, &text, self.max_frontmatter()).map_err(|skip| Error::new(skip).at(file))?;
+        Ok(Skill { content: parsed.body.to_owned(), summary: parsed.summary })
+    }
+}
+
+stockade_sdk::export!(SkillsFs: SkillProvider);

@@ -1,0 +1,171 @@
+//! Walks the roots. Each stage is one batch, so round trips do not grow with the number of skills.
+
+use std::collections::HashMap;
+
+use stockade_sdk::fs::{self, Kind, Location, Metadata};
+use stockade_sdk::{Error, Finding, Listing, Summary};
+
+use crate::roots::Root;
+use crate::skill_file::{self, SKILL_FILE, Skip};
+
+/// Enough for nearly every frontmatter. The few longer ones are read again.
+const USUAL_HEAD: usize = 2048;
+/// Room for blank lines and the fences around a frontmatter of the greatest size.
+const FENCE_ROOM: usize = 4096;
+/// The most text to hold at once.
+const BATCH_BYTES: usize = 8 << 20;
+
+/// What the last scan made of each file, by mount and path, with the file's version.
+pub type ParsedFiles = HashMap<(String, String), (String, Reading)>;
+
+/// A summary and the repairs that it needed, or why there is none.
+type Reading = Result<(Summary, Vec<String>), Skip>;
+
+struct Candidate {
+    file: Location,
+    rank: u32,
+    stat: Result<Metadata, fs::Error>,
+    reading: Option<Reading>,
+}
+
+impl Candidate {
+    fn key(&self) -> (String, String) {
+        (self.file.mount.clone(), self.file.path.clone())
+    }
+
+    fn version(&self) -> Option<&String> {
+        self.stat.as_ref().ok()?.version.as_ref()
+    }
+}
+
+pub fn scan(roots: &[Root], max_frontmatter: usize, parsed: &mut ParsedFiles) -> Listing {
+    let mut listing = Listing::new(Vec::new());
+    let mut candidates = find_candidates(roots, &mut listing);
+    try_other_letter_cases(&mut candidates);
+
+    for candidate in &mut candidates {
+        let known = parsed.remove(&candidate.key()).filter(|(version, _)| Some(version) == candidate.version());
+        candidate.reading = known.map(|(_, reading)| reading);
+    }
+    // What is left of these roots is gone. Other roots belong to the other origin's call.
+    parsed.retain(|(mount, _), _| roots.iter().all(|root| root.mount != *mount));
+
+    read(&mut candidates, USUAL_HEAD, false, max_frontmatter);
+    read(&mut candidates, max_frontmatter + FENCE_ROOM, true, max_frontmatter);
+
+    let mut repaired = Vec::new();
+    for candidate in candidates {
+        if let (Some(version), Some(reading)) = (candidate.version(), &candidate.reading) {
+            parsed.insert(candidate.key(), (version.clone(), reading.clone()));
+        }
+        let Candidate { file, rank, stat, reading } = candidate;
+        match (stat, reading) {
+            (Err(error), _) => note_failure(&mut listing, Finding::Skipped, &error, &file),
+            (_, Some(Ok((summary, repairs)))) => {
+                let skills = if repairs.is_empty() {
+                    &mut listing.skills
+                } else {
+                    listing.note(Finding::Repaired, Error::new(repairs.join("; ")).at(&file));
+                    &mut repaired
+                };
+                skills.push(Summary { rank, file: Some(file), ..summary });
+            }
+            // Such as a README beside the skills.
+            (_, Some(Err(Skip::NoFrontmatter))) if !file.path.contains('/') => {}
+            (_, Some(Err(skip))) => listing.note(Finding::Skipped, Error::new(skip).at(&file)),
+            (_, None) => {}
+        }
+    }
+    listing.skills.append(&mut repaired);
+    listing
+}
+
+/// The file that each entry of each root would be a skill by, in order of precedence.
+fn find_candidates(roots: &[Root], listing: &mut Listing) -> Vec<Candidate> {
+    let folders: Vec<_> = roots.iter().map(|root| Location::new(&root.mount, "")).collect();
+    let (mut files, mut ranks) = (Vec::new(), Vec::new());
+    for ((root, folder), entries) in roots.iter().zip(&folders).zip(fs::list_folders(&folders)) {
+        let mut entries = entries.unwrap_or_else(|error| {
+            note_failure(listing, Finding::Incomplete, &error, folder);
+            Vec::new()
+        });
+        // The host sorts by bytes and this sort is stable, so bytes break the ties.
+        entries.sort_by_cached_key(|entry| entry.name.to_lowercase());
+        for entry in entries.iter().filter(|entry| !root.hides(&entry.name)) {
+            match entry.kind {
+                Kind::Folder => files.push(folder.join(&entry.name).join(SKILL_FILE)),
+                _ if entry.name.ends_with(".md") => files.push(folder.join(&entry.name)),
+                _ => continue,
+            }
+            ranks.push(root.rank);
+        }
+    }
+    let stats = fs::stat(&files);
+    let found = files.into_iter().zip(ranks).zip(stats);
+    found.map(|((file, rank), stat)| Candidate { file, rank, stat, reading: None }).collect()
+}
+
+/// Where `SKILL.md` is absent, looks for `skill.md` and the like.
+fn try_other_letter_cases(candidates: &mut [Candidate]) {
+    let (absent, folders): (Vec<_>, Vec<_>) = candidates
+        .iter_mut()
+        .filter(|candidate| candidate.stat == Err(fs::Error::Absent))
+        .filter_map(|candidate| {
+            let folder = Location::new(&candidate.file.mount, candidate.file.path.split_once('/')?.0);
+            Some((candidate, folder))
+        })
+        .unzip();
+    let mut renamed = Vec::new();
+    for ((candidate, folder), entries) in absent.into_iter().zip(&folders).zip(fs::list_folders(&folders)) {
+        match entries.map(|entries| entries.into_iter().find(|entry| entry.name.eq_ignore_ascii_case(SKILL_FILE))) {
+            Ok(Some(entry)) => {
+                candidate.file = folder.join(&entry.name);
+                renamed.push(candidate);
+            }
+            Ok(None) => {}
+            Err(error) => candidate.stat = Err(error),
+        }
+    }
+    let files: Vec<_> = renamed.iter().map(|candidate| candidate.file.clone()).collect();
+    for (candidate, stat) in renamed.into_iter().zip(fs::stat(&files)) {
+        candidate.stat = stat;
+    }
+}
+
+/// Parses the head of every candidate that has no reading yet. One whose frontmatter may go on
+/// past the head is left for a longer read, unless this is the `longest`.
+fn read(candidates: &mut [Candidate], head_bytes: usize, longest: bool, max_frontmatter: usize) {
+    let mut unread: Vec<_> =
+        candidates.iter_mut().filter(|candidate| candidate.stat.is_ok() && candidate.reading.is_none()).collect();
+    for batch in unread.chunks_mut(BATCH_BYTES / head_bytes) {
+        let files: Vec<_> = batch.iter().map(|candidate| candidate.file.clone()).collect();
+        for (candidate, head) in batch.iter_mut().zip(fs::read_heads(&files, head_bytes as u32)) {
+            let head = match head {
+                Ok(head) => head,
+                Err(error) => {
+                    candidate.stat = Err(error);
+                    continue;
+                }
+            };
+            // A line that was cut could look like a fence.
+            let whole_lines = if head.whole { head.text.len() } else { head.text.rfind('\n').map_or(0, |end| end + 1) };
+            let text = &head.text[..whole_lines];
+            candidate.reading = match skill_file::parse(&candidate.file.path, text, max_frontmatter) {
+                Ok(parsed) => Some(Ok((parsed.summary, parsed.repairs))),
+                Err(Skip::Unclosed) if !head.whole => longest.then_some(Err(Skip::TooLarge(max_frontmatter))),
+                Err(Skip::NoFrontmatter) if !head.whole && !longest && text.trim().is_empty() => None,
+                Err(skip) => Some(Err(skip)),
+            };
+        }
+    }
+}
+
+fn note_failure(listing: &mut Listing, finding: Finding, error: &fs::Error, at: &Location) {
+    match error {
+        // The host reports denials itself, with the link and its target.
+        fs::Error::Absent | fs::Error::Denied => {}
+        fs::Error::Dangling => listing.note(Finding::Skipped, error.at(at)),
+        fs::Error::Unavailable(_) => listing.note(Finding::Incomplete, error.at(at)),
+        _ => listing.note(finding, error.at(at)),
+    }
+}
