@@ -1,0 +1,58 @@
+//! `config get`, `set`, `unset` and `list`.
+
+use serde_json::{Value, json};
+use stockade_host::{Runtime, SettingInfo};
+
+use crate::args::Config;
+use crate::output::{DIM, Done, Output, PLAIN};
+
+pub fn run(command: Config, runtime: &Runtime, output: Output) -> Done {
+    match command {
+        Config::Get { key } => {
+            let setting = runtime.setting(&key)?;
+            output.show(&setting, &runtime.diagnostics(), |page| match &setting.value {
+                Some(Value::String(text)) => page.block(text),
+                Some(other) => page.line(PLAIN, other),
+                None => {}
+            })
+        }
+        Config::Set { key, value } => {
+            runtime.set_typed(&key, &value)?;
+            confirm(&key, runtime, output)
+        }
+        Config::Unset { key } => {
+            runtime.unset(&key)?;
+            confirm(&key, runtime, output)
+        }
+        Config::List { all } => {
+            let (mut settings, file, diagnostics) =
+                (runtime.settings(), runtime.settings_file(), runtime.diagnostics());
+            settings.retain(|setting| all || setting.is_set || !setting.key.contains(".limits."));
+            let document =
+                json!({ "file": file.display().to_string(), "settings": settings, "diagnostics": diagnostics });
+            output.show(&document, &diagnostics, |page| {
+                let row = |setting: &SettingInfo| {
+                    let marker = if setting.is_set { " *" } else { "" };
+                    [setting.key.clone(), value(setting) + marker, setting.schema.description.en.clone()]
+                };
+                page.table(["KEY", "VALUE", "MEANING"], settings.iter().map(row));
+                page.line(DIM, format!("* is set by you, in {}", file.display()));
+            })
+        }
+    }
+}
+
+/// Shows the value now in force. The change was made, so other faults in the file are only warnings.
+fn confirm(key: &str, runtime: &Runtime, output: Output) -> Done {
+    let warnings: Vec<_> = runtime.diagnostics().iter().map(stockade_host::Diagnostic::warning).collect();
+    match runtime.setting(key) {
+        Ok(setting) => {
+            output.show(&setting, &warnings, |page| page.line(PLAIN, format!("{key} = {}", value(&setting))))
+        }
+        Err(_) => output.show(&json!({ "key": key }), &warnings, |page| page.line(PLAIN, format!("Removed {key}."))),
+    }
+}
+
+fn value(setting: &SettingInfo) -> String {
+    setting.value.as_ref().map_or_else(|| "(unset)".into(), Value::to_string)
+}

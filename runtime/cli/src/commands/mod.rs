@@ -1,0 +1,42 @@
+//! One module for each command.
+
+mod config;
+mod prompt;
+mod replay;
+mod skills;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use crate::args::{Args, Command};
+use crate::invocation::Invocation;
+use crate::output::{Done, Output};
+
+pub fn run(args: Args) -> ExitCode {
+    let output = Output { json: args.global.json };
+    output.exit(dispatch(args, output))
+}
+
+fn dispatch(Args { global, command }: Args, output: Output) -> Done {
+    let tokio = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+    let invocation = || Invocation::new(global);
+    let outcome = match command {
+        Command::Skills(command) => tokio.block_on(skills::run(command, &invocation()?, output)),
+        Command::Prompt => tokio.block_on(prompt::run(&invocation()?, output)),
+        Command::Replay { log } => tokio.block_on(replay::run(&log, &invocation()?, output)),
+        Command::Config(command) => config::run(command, &invocation()?.runtime, output),
+        Command::Serve => crate::serve::run(invocation()?, &tokio),
+        Command::Completions { shell } => completions(shell),
+    };
+    // A read that hangs on a dead network mount must not keep the process alive.
+    tokio.shutdown_background();
+    outcome
+}
+
+fn completions(shell: clap_complete::Shell) -> Done {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), "stockade", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
+}

@@ -1,0 +1,45 @@
+//! The global options, resolved once into a runtime and a place.
+
+use std::path::{Path, PathBuf};
+
+use stockade_host::vfs::Workspace;
+use stockade_host::{Error, Options, Place, Runtime};
+
+use crate::args::Global;
+use crate::output::Failure;
+
+pub struct Invocation {
+    pub runtime: Runtime,
+    pub place: Place,
+}
+
+impl Invocation {
+    pub fn new(global: Global) -> Result<Self, Failure> {
+        let usage = |error| match error {
+            Error::Invalid(message) => Failure::Usage(message),
+            other => other.into(),
+        };
+        let workspace =
+            global.workspace.as_deref().map_or(Ok(Workspace::this_machine()), Workspace::named).map_err(usage)?;
+        let options = Options { profile: global.profile, overrides: global.set, ..Options::default() };
+        let runtime = Runtime::new(options).map_err(usage)?;
+        Ok(Self { runtime, place: Place { cwd: working_directory(&workspace, global.cwd), workspace } })
+    }
+}
+
+/// `typed` from the current directory, unless that is outside the workspace: then from its top.
+fn working_directory(workspace: &Workspace, typed: Option<PathBuf>) -> PathBuf {
+    let from = |base: &Path| typed.as_ref().map_or_else(|| base.to_owned(), |typed| base.join(typed));
+    // A remote workspace's paths mean nothing here, and are never looked up.
+    let current = workspace.is_local().then(|| std::env::current_dir().ok()).flatten();
+    let is_inside = |path: &PathBuf| {
+        let top = workspace.start().canonicalize();
+        top.is_ok_and(|top| path.canonicalize().as_ref().unwrap_or(path).starts_with(top))
+    };
+    current
+        .map(|current| from(&current))
+        .filter(is_inside)
+        .unwrap_or_else(|| from(workspace.start()))
+        .components()
+        .collect()
+}

@@ -1,0 +1,93 @@
+//! The `session/*` methods. A fair lock keeps one session's requests in the order sent.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::{Value, json};
+use stockade_host::steps::Step;
+use stockade_host::steps::dsh::Feed;
+use stockade_host::{Diagnostic, Session};
+use tokio::sync::{Mutex as Queue, OwnedMutexGuard};
+
+use super::lock;
+use super::methods::{Answer, Server, answer, required, take};
+use super::wire::Fault;
+
+#[derive(Default)]
+pub struct Sessions(Mutex<HashMap<String, Arc<Queue<Live>>>>);
+
+pub struct Live {
+    session: Session,
+    feed: Feed,
+}
+
+impl Live {
+    /// An event that makes no sense is passed over with a warning: one bad line must not end the guarding.
+    async fn feed(&mut self, events: Vec<Value>) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        for event in events {
+            match self.feed.push(&event) {
+                Ok(items) => self.session.catch_up(items, &mut diagnostics).await,
+                Err(cause) => Diagnostic::add_new(
+                    &mut diagnostics,
+                    vec![Diagnostic::warning(format!("an event was passed over: {cause}"))],
+                ),
+            }
+        }
+        diagnostics
+    }
+}
+
+impl Server {
+    pub async fn session_events(&self, mut params: Value) -> Answer {
+        let events = required(&mut params, "events")?;
+        let diagnostics = self.turn_of_session(&mut params).await?.feed(events).await;
+        answer(&json!({ "diagnostics": diagnostics }))
+    }
+
+    pub async fn pre_step(&self, mut params: Value) -> Answer {
+        let now = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+        let time_ms = take::<f64>(&mut params, "time")?.map_or_else(now, |time| time as u64);
+        let next = Step { turn: required(&mut params, "turn")?, step: required(&mut params, "step")?, time_ms };
+        let (events, claimed) = (list(&mut params, "events")?, list(&mut params, "claimed")?);
+
+        let mut live = self.turn_of_session(&mut params).await?;
+        let mut diagnostics = live.feed(events).await;
+        let arriving = live.feed.announce(next, &claimed);
+        live.session.catch_up(arriving, &mut diagnostics).await;
+        let mut decision = live.session.before_step(next).await;
+        Diagnostic::add_new(&mut decision.diagnostics, diagnostics);
+        answer(&decision)
+    }
+
+    pub async fn close_session(&self, mut params: Value) -> Answer {
+        let closed = lock(&self.sessions.0).remove(&required::<String>(&mut params, "session")?);
+        if let Some(queue) = closed {
+            drop(queue.lock().await);
+        }
+        answer(&json!({}))
+    }
+
+    /// Waits for the session's earlier requests, opening it if this is the first.
+    async fn turn_of_session(&self, params: &mut Value) -> Result<OwnedMutexGuard<Live>, Fault> {
+        let name: String = required(params, "session")?;
+        let known = lock(&self.sessions.0).get(&name).cloned();
+        let queue = match known {
+            Some(queue) => queue,
+            None => {
+                let live = Live { session: self.runtime.session(self.place(params)?)?, feed: Feed::default() };
+                lock(&self.sessions.0).entry(name).or_insert(Arc::new(Queue::new(live))).clone()
+            }
+        };
+        Ok(queue.lock_owned().await)
+    }
+}
+
+/// Moves an optional list out of the parameters, without building it again.
+fn list(params: &mut Value, key: &str) -> Result<Vec<Value>, Fault> {
+    match params.get_mut(key) {
+        Some(Value::Array(items)) => Ok(std::mem::take(items)),
+        _ => Ok(take(params, key)?.unwrap_or_default()),
+    }
+}

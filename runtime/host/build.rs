@@ -1,0 +1,40 @@
+//! Compiles the built-in plugins to components, for `plugins::builtin` to embed.
+
+use std::env;
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::Command;
+
+const BUILT_INS: [&str; 3] = ["skills-fs", "rules", "guards"];
+const TARGET: &str = "wasm32-wasip2";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let repository = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../..");
+    // Beside the profiles' folders, so that debug, release and clippy share one build of the guests.
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    let target_dir = out_dir.ancestors().nth(4).unwrap_or(&out_dir).join("guests");
+
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo.current_dir(&repository).args(["build", "--locked", "--profile", "guest", "--target", TARGET]);
+    cargo.arg("--target-dir").arg(&target_dir);
+    for plugin in BUILT_INS {
+        cargo.args(["--package", plugin]);
+        println!("cargo::rerun-if-changed=../../guest-plugins/{plugin}/src");
+        println!("cargo::rerun-if-changed=../../guest-plugins/{plugin}/Cargo.toml");
+    }
+    for shared in ["guest-plugins/sdk", "wit", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed=../../{shared}");
+    }
+    // These were meant for the host's build.
+    for variable in ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"] {
+        cargo.env_remove(variable);
+    }
+    if !cargo.status()?.success() {
+        return Err(format!(
+            "the built-in plugins did not compile; if the target is missing, run `rustup target add {TARGET}`"
+        )
+        .into());
+    }
+    println!("cargo::rustc-env=BUILT_IN_COMPONENTS={}", target_dir.join(TARGET).join("guest").display());
+    Ok(())
+}

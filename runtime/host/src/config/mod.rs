@@ -1,0 +1,133 @@
+//! Settings: which keys exist, what the user gave for them, and the file that stores that.
+
+mod file;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+pub(crate) use file::{edit, parse, read};
+
+use crate::home::Environment;
+use crate::limits::{Limit, Limits};
+use crate::manifest::{Manifest, Setting, SettingType, Text};
+use crate::text::{excerpt, nearest};
+
+/// The name under which the host's own settings stand, as a plugin's do under its name.
+pub const HOST: &str = "stockade";
+
+/// Checked values by `PLUGIN.KEY`.
+pub(crate) type Values = BTreeMap<String, Value>;
+
+/// Every setting of a profile by `PLUGIN.KEY`: the manifests' own, and those that every plugin has.
+#[derive(Debug, Default)]
+pub(crate) struct Schema(BTreeMap<String, Setting>);
+
+impl Schema {
+    pub fn new<'a>(plugins: impl IntoIterator<Item = (&'a str, &'a Manifest)>) -> Self {
+        let mut schema = Self::default();
+        schema.add_limits(HOST, &Limits::default());
+        for (name, manifest) in plugins {
+            let enabled =
+                Setting::new(SettingType::Boolean, Text::new("Whether the plugin runs", "是否启用此插件"), true);
+            schema.0.insert(format!("{name}.enabled"), enabled);
+            schema.0.extend(manifest.settings.iter().map(|(key, setting)| (format!("{name}.{key}"), setting.clone())));
+            schema.add_limits(name, &manifest.limits());
+        }
+        schema
+    }
+
+    fn add_limits(&mut self, owner: &str, defaults: &Limits) {
+        for limit in Limit::ALL.iter().filter(|limit| limit.is_hosts() == (owner == HOST)) {
+            let (en, zh) = limit.subject();
+            let description = Text::new(format!("The limit on {en}"), format!("上限：{zh}"));
+            let mut setting = Setting::new(SettingType::Integer, description, defaults.get(*limit));
+            (setting.min, setting.max) = (Some(1), Some(Limits::MAX as i64));
+            self.0.insert(format!("{owner}.limits.{}", limit.key()), setting);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&String, &Setting)> {
+        self.0.iter()
+    }
+
+    /// The setting at `key`, or a message with the nearest key that exists.
+    pub fn get(&self, key: &str) -> Result<&Setting, String> {
+        self.0.get(key).ok_or_else(|| {
+            let known = || self.0.keys().map(String::as_str);
+            // The right key under the wrong plugin, or under none, is nearer than any misspelling.
+            let last = key.rsplit('.').next();
+            let misplaced = nearest(key, known().filter(|known| known.rsplit('.').next() == last));
+            let suggestion = misplaced.or_else(|| nearest(key, known())).unwrap_or_default();
+            format!("`{}` is not a setting; did you mean `{suggestion}`?", excerpt(key, 100))
+        })
+    }
+
+    pub fn check(&self, key: &str, value: Value) -> Result<Value, String> {
+        self.get(key)?.check(value).map_err(|cause| format!("`{key}` {cause}"))
+    }
+
+    pub fn parse(&self, key: &str, typed: &str) -> Result<Value, String> {
+        self.get(key)?.parse(typed).map_err(|cause| format!("`{key}` {cause}"))
+    }
+}
+
+/// The value in force for each setting.
+#[derive(Clone, Copy)]
+pub(crate) struct Settings<'a> {
+    pub schema: &'a Schema,
+    pub given: &'a Values,
+    pub environment: &'a Environment,
+}
+
+impl<'a> Settings<'a> {
+    pub fn get(&self, owner: &str, key: &str) -> Option<&'a Value> {
+        let key = format!("{owner}.{key}");
+        self.given.get(&key).or_else(|| self.schema.0.get(&key)?.default.as_ref())
+    }
+
+    pub fn flag(&self, owner: &str, key: &str) -> bool {
+        self.get(owner, key).and_then(Value::as_bool).unwrap_or_default()
+    }
+
+    pub fn count(&self, owner: &str, key: &str) -> Option<u64> {
+        self.get(owner, key)?.as_u64()
+    }
+
+    /// The absolute paths in a `path` or `paths` setting.
+    pub fn paths(&self, owner: &str, key: &str) -> Vec<PathBuf> {
+        let items = match self.get(owner, key) {
+            Some(Value::Array(items)) => items.as_slice(),
+            single => single.map(std::slice::from_ref).unwrap_or_default(),
+        };
+        items.iter().filter_map(|item| self.environment.expand(item.as_str()?)).collect()
+    }
+
+    pub fn limits(&self, owner: &str) -> Limits {
+        let mut limits = Limits::default();
+        for limit in Limit::ALL {
+            if let Some(value) =
+                self.count(if limit.is_hosts() { HOST } else { owner }, &format!("limits.{}", limit.key()))
+            {
+                limits.set(*limit, value);
+            }
+        }
+        limits
+    }
+}
+
+/// `given` over the harness's `inherited` settings, except that lists are joined.
+pub(crate) fn inherit(given: &Values, inherited: Values) -> Values {
+    let mut values = given.clone();
+    for (key, value) in inherited {
+        match (values.entry(key).or_insert_with(|| value.clone()), value) {
+            (Value::Array(own), Value::Array(more)) => {
+                let more: Vec<_> = more.into_iter().filter(|item| !own.contains(item)).collect();
+                own.extend(more);
+            }
+            _ => continue,
+        }
+    }
+    values
+}

@@ -1,0 +1,100 @@
+//! What Stockade tells the user: diagnostics beside an answer, and errors instead of one.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use serde::Serialize;
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// The answer stands, but something needs mending.
+    Warning,
+    /// Part of the answer is missing.
+    Error,
+}
+
+/// Something that the user should know. The message may quote a plugin, so show it as text.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Diagnostic {
+    /// How much it matters.
+    pub level: Level,
+    /// What happened, where, and what to do.
+    pub message: String,
+    /// The plugin concerned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plugin: Option<String>,
+    /// The file concerned, which the message names too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+}
+
+impl Diagnostic {
+    /// A warning with this message.
+    pub fn warning(message: impl Display) -> Self {
+        Self { level: Level::Warning, message: message.to_string(), plugin: None, path: None }
+    }
+
+    /// An error with this message.
+    pub fn error(message: impl Display) -> Self {
+        Self { level: Level::Error, ..Self::warning(message) }
+    }
+
+    /// Names the plugin concerned.
+    pub fn by(self, plugin: &str) -> Self {
+        Self { plugin: Some(plugin.to_owned()), ..self }
+    }
+
+    /// Names the file concerned, in the message too.
+    pub fn at(self, path: &Path) -> Self {
+        let path = path.display().to_string();
+        Self { message: format!("{path}: {}", self.message), path: Some(path), ..self }
+    }
+
+    /// Adds to `list` those that it lacks, up to 1,000, for a loop that meets the same trouble at every step.
+    pub fn add_new(list: &mut Vec<Self>, diagnostics: Vec<Self>) {
+        for diagnostic in diagnostics {
+            if list.len() < 1000 && !list.contains(&diagnostic) {
+                list.push(diagnostic);
+            }
+        }
+    }
+}
+
+impl Display for Diagnostic {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.plugin {
+            Some(plugin) => write!(f, "{plugin}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+/// Why a request was not carried out. Each message is written for the user.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request itself is wrong.
+    #[error("{0}")]
+    Invalid(String),
+    /// What it names does not exist.
+    #[error("{0}")]
+    NotFound(String),
+    /// It would overwrite someone else's change.
+    #[error("{0}")]
+    Conflict(String),
+    /// It was tried and did not work.
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// A result with Stockade's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// For `map_err`: a failure that names the file it happened to.
+    pub fn on<E: Display>(path: &Path) -> impl Fn(E) -> Self {
+        move |cause| Self::Failed(format!("{}: {cause}", path.display()))
+    }
+}

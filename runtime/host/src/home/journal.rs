@@ -1,0 +1,128 @@
+//! The plugins' logs and the audit trail: bounded files that are only appended to.
+//!
+//! A write that fails is dropped. A full disk should not also take the plugins down.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+use crate::platform;
+use crate::text::excerpt;
+
+/// At this size a file becomes `NAME.1`, replacing the one before.
+const ROTATE_AT: u64 = 1 << 20;
+const MAX_DETAIL: usize = 2000;
+/// Two files, so that a plugin's flood of denials cannot push out the record of its own install.
+const CHANGES: &str = "audit-changes.jsonl";
+const INCIDENTS: &str = "audit-incidents.jsonl";
+
+/// What an [`AuditEntry`] records.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AuditKind {
+    /// A plugin was installed.
+    Install,
+    /// It was replaced by another version.
+    Update,
+    /// It was removed.
+    Remove,
+    /// It was given a permission.
+    Grant,
+    /// It lost one.
+    Revoke,
+    /// It tried something that it may not do.
+    Denial,
+    /// A call failed.
+    Failure,
+    /// It failed too often and is not being called.
+    Suspension,
+    /// It ended a turn.
+    Stop,
+}
+
+/// One line of the audit trail. It holds only the host's own words, never a plugin's or the conversation's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AuditEntry {
+    /// Milliseconds since 1970.
+    pub time_ms: u64,
+    /// What happened.
+    pub kind: AuditKind,
+    /// To which plugin.
+    pub plugin: String,
+    /// The particulars.
+    pub detail: String,
+    /// When a suspension ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until_ms: Option<u64>,
+}
+
+impl AuditEntry {
+    pub(crate) fn now(kind: AuditKind, plugin: &str, detail: &str) -> Self {
+        Self {
+            time_ms: Self::clock_ms(),
+            kind,
+            plugin: plugin.into(),
+            detail: excerpt(detail, MAX_DETAIL).into(),
+            until_ms: None,
+        }
+    }
+
+    pub(crate) fn clock_ms() -> u64 {
+        SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Journal {
+    folder: PathBuf,
+}
+
+impl Journal {
+    pub(super) fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    pub fn log_file(&self, plugin: &str) -> PathBuf {
+        self.folder.join(format!("{plugin}.log"))
+    }
+
+    pub fn log(&self, plugin: &str, lines: &str) {
+        self.append(self.log_file(plugin), lines).ok();
+    }
+
+    pub fn record(&self, kind: AuditKind, plugin: &str, detail: &str) {
+        self.add(&AuditEntry::now(kind, plugin, detail));
+    }
+
+    pub fn add(&self, entry: &AuditEntry) {
+        use AuditKind::*;
+        let file = if matches!(entry.kind, Denial | Failure | Suspension | Stop) { INCIDENTS } else { CHANGES };
+        if let Ok(line) = serde_json::to_string(entry) {
+            self.append(self.folder.join(file), &(line + "\n")).ok();
+        }
+    }
+
+    /// The audit trail, oldest first. A line torn by a crash is passed over.
+    pub fn entries(&self) -> Vec<AuditEntry> {
+        let files = [CHANGES, INCIDENTS].map(|name| self.folder.join(name));
+        let files = files.into_iter().flat_map(|file| [file.with_added_extension("1"), file]);
+        let mut entries: Vec<AuditEntry> = Vec::new();
+        for content in files.filter_map(|file| fs::read(file).ok()) {
+            entries.extend(content.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()));
+        }
+        entries.sort_by_key(|entry| entry.time_ms);
+        entries
+    }
+
+    fn append(&self, file: PathBuf, text: &str) -> io::Result<()> {
+        platform::private_folders().create(&self.folder)?;
+        if fs::metadata(&file).is_ok_and(|metadata| metadata.len() >= ROTATE_AT) {
+            fs::rename(&file, file.with_added_extension("1"))?;
+        }
+        File::options().create(true).append(true).open(file)?.write_all(text.as_bytes())
+    }
+}

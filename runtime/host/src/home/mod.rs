@@ -1,0 +1,124 @@
+//! Stockade's own files: where they are, and how they are read and written.
+//!
+//! Apart from the local backend, this is the only module that touches the host's disk.
+
+#![allow(clippy::disallowed_methods)]
+
+mod code_cache;
+pub(crate) mod disk;
+mod journal;
+
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+
+pub(crate) use code_cache::CodeCache;
+pub(crate) use journal::Journal;
+pub use journal::{AuditEntry, AuditKind};
+
+use crate::text::is_label;
+use crate::vfs::RelativePath;
+use crate::{Error, Result};
+
+/// What Stockade takes from its process's environment. Nothing here ever comes from a workspace.
+#[derive(Debug, Clone, Default)]
+pub struct Environment {
+    /// The user's home, which `~` stands for.
+    pub user_home: Option<PathBuf>,
+    /// `$STOCKADE_HOME`. Without it, Stockade's files are in the platform's usual folders.
+    pub stockade_home: Option<PathBuf>,
+    /// `$DSH_HOME`.
+    pub dsh_home: Option<PathBuf>,
+    /// `$DSH_AGENTS_HOME`.
+    pub agents_home: Option<PathBuf>,
+    /// `$DSH_BUNDLED_SKILL_DIR`.
+    pub bundled_skills: Option<PathBuf>,
+}
+
+impl Environment {
+    /// Reads this process's variables. An empty one counts as unset.
+    pub fn of_process() -> Self {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        Self {
+            user_home: std::env::home_dir().filter(|home| home.is_absolute()),
+            stockade_home: variable("STOCKADE_HOME"),
+            dsh_home: variable("DSH_HOME"),
+            agents_home: variable("DSH_AGENTS_HOME"),
+            bundled_skills: variable("DSH_BUNDLED_SKILL_DIR"),
+        }
+    }
+
+    /// The absolute path that `path` stands for. `None` if it starts with `~` and there is no home.
+    pub(crate) fn expand(&self, path: impl AsRef<Path>) -> Option<PathBuf> {
+        let path = path.as_ref();
+        let absolute = match path.strip_prefix("~") {
+            Ok(below) => self.user_home.as_ref()?.join(below),
+            Err(_) => std::path::absolute(path).ok()?,
+        };
+        Some(absolute.components().collect())
+    }
+}
+
+/// The folders of one profile.
+#[derive(Debug, Clone)]
+pub(crate) struct Home {
+    config: PathBuf,
+    data: PathBuf,
+    cache: PathBuf,
+    state: PathBuf,
+    pub profile: String,
+}
+
+impl Home {
+    pub fn new(environment: &Environment, profile: &str) -> Result<Self> {
+        if !is_label(profile) || profile.contains(':') || RelativePath::new(profile).is_err() {
+            return Err(Error::Invalid(format!("{profile:?} cannot name a profile: use letters, digits, `-` and `_`")));
+        }
+        let [config, data, cache, state] = match &environment.stockade_home {
+            Some(home) if home.is_absolute() => [(); 4].map(|()| home.clone()),
+            // A relative one would be in the workspace, which could then supply grants and native code.
+            Some(home) => return Err(Error::Failed(format!("STOCKADE_HOME must be an absolute path, not {home:?}"))),
+            None => {
+                let base = etcetera::choose_base_strategy().ok().filter(|base| base.home_dir().is_absolute());
+                let base = base.ok_or_else(|| Error::Failed("you have no home folder; set STOCKADE_HOME".into()))?;
+                let state = base.state_dir().unwrap_or_else(|| base.data_dir());
+                [base.config_dir(), base.data_dir(), base.cache_dir(), state].map(|folder| folder.join("stockade"))
+            }
+        };
+        Ok(Self { config, data, cache, state, profile: profile.to_owned() })
+    }
+
+    pub fn settings_file(&self) -> PathBuf {
+        self.profile_folder().join("settings.toml")
+    }
+
+    pub fn code_cache(&self) -> CodeCache {
+        CodeCache::new(self.cache.join("code-cache"))
+    }
+
+    pub fn journal(&self) -> Journal {
+        Journal::new(self.state.join("logs").join(&self.profile))
+    }
+
+    /// Waits until no other process is changing this profile. The lock lasts as long as the value.
+    pub fn lock_profile(&self) -> Result<impl Send + use<>> {
+        disk::lock(&self.profile_folder().join(".lock"))
+    }
+
+    /// Where Stockade keeps things, for every profile.
+    pub fn own_paths(&self) -> [PathBuf; 6] {
+        [
+            self.config.join("profiles"),
+            // It may be a link into a dotfiles repository.
+            self.settings_file(),
+            self.data.join("packages"),
+            self.data.join("data"),
+            self.cache.join("code-cache"),
+            self.state.join("logs"),
+        ]
+    }
+
+    fn profile_folder(&self) -> PathBuf {
+        self.config.join("profiles").join(&self.profile)
+    }
+}

@@ -1,0 +1,130 @@
+//! Every limit that the user can set, with its default and the threat that it answers.
+
+use std::time::Duration;
+
+/// What a limit's number counts.
+#[derive(Debug, Clone, Copy)]
+struct Unit {
+    name: &'static str,
+    /// Bytes, milliseconds or items in one unit.
+    scale: u64,
+}
+
+const MIB: Unit = Unit { name: " MiB", scale: 1 << 20 };
+const KIB: Unit = Unit { name: " KiB", scale: 1 << 10 };
+const MS: Unit = Unit { name: " ms", scale: 1 };
+const ITEMS: Unit = Unit { name: "", scale: 1 };
+
+macro_rules! limits {
+    ($($(#[$doc:meta])* $name:ident: $key:literal = $default:literal $unit:ident, $en:literal, $zh:literal;)*) => {
+        /// One limit. It is set as `PLUGIN.limits.KEY`, or as `stockade.limits.KEY` if it is the host's.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Limit {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Limit {
+            /// Every limit.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// Its name in a manifest and in settings.
+            pub fn key(self) -> &'static str {
+                match self { $(Self::$name => $key),* }
+            }
+
+            /// What it bounds, in English and Chinese.
+            pub fn subject(self) -> (&'static str, &'static str) {
+                match self { $(Self::$name => ($en, $zh)),* }
+            }
+
+            fn default_and_unit(self) -> (u64, Unit) {
+                match self { $(Self::$name => ($default, $unit)),* }
+            }
+        }
+    };
+}
+
+limits! {
+    /// Summed over an instance's memories and tables, against a guest that allocates without end.
+    Memory: "memoryMiB" = 64 MIB, "memory", "内存";
+    /// Against a hook that holds up every step.
+    StepTime: "stepMs" = 1000 MS, "time before a step or a tool call", "每一步或每次工具调用前的用时";
+    /// Against a provider that holds up every request to the model.
+    CallTime: "callMs" = 10000 MS, "time for skills or the prompt", "提供技能或提示词的用时";
+    /// Against a plugin that fills the model's context a little at a time.
+    Text: "textKiB" = 4 KIB, "a reminder, reason or description", "单条提醒、理由或说明";
+    /// The host keeps this for every open session.
+    State: "stateKiB" = 64 KIB, "state for one session", "每个会话的状态";
+    /// Against a plugin that crowds out the system prompt.
+    Prompt: "promptKiB" = 32 KIB, "prompt text", "提示词";
+    /// Against a huge file in a workspace, and a huge skill from a provider.
+    File: "fileKiB" = 4096 KIB, "one file or skill", "单个文件或技能";
+    /// Against a provider that floods the catalog.
+    Skills: "skills" = 2000 ITEMS, "number of skills", "技能数量";
+    /// Against a plugin that fills the disk.
+    Log: "logKiB" = 64 KIB, "log output of one call", "每次调用的日志输出";
+    /// Against a client or a log whose line never ends.
+    Message: "messageMiB" = 64 MIB, "one protocol message or log line", "单条协议消息或日志行";
+}
+
+impl Limit {
+    /// Whether it bounds the host as a whole rather than one plugin.
+    pub fn is_hosts(self) -> bool {
+        self >= Self::Message
+    }
+
+    /// The limit that `key` names.
+    pub fn from_key(key: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|limit| limit.key() == key)
+    }
+}
+
+/// A value for every limit, in that limit's own unit.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Limits([u64; Limit::ALL.len()]);
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self(std::array::from_fn(|index| Limit::ALL[index].default_and_unit().0))
+    }
+}
+
+impl Limits {
+    /// The greatest value of any limit. It keeps every sum and deadline far from overflowing.
+    pub const MAX: u64 = 100_000_000;
+
+    /// The value as the user writes it.
+    pub fn get(&self, limit: Limit) -> u64 {
+        self.0[limit as usize]
+    }
+
+    pub(crate) fn set(&mut self, limit: Limit, value: u64) {
+        self.0[limit as usize] = value.min(Self::MAX);
+    }
+
+    /// The value in bytes or items.
+    pub fn size(&self, limit: Limit) -> usize {
+        usize::try_from(self.get(limit) * limit.default_and_unit().1.scale).unwrap_or(usize::MAX / 4)
+    }
+
+    /// The value of a limit on time.
+    pub fn time(&self, limit: Limit) -> Duration {
+        Duration::from_millis(self.get(limit))
+    }
+
+    /// The value with its unit, such as `64 MiB`.
+    pub fn amount(&self, limit: Limit) -> String {
+        format!("{}{}", self.get(limit), limit.default_and_unit().1.name)
+    }
+
+    /// Names the limit for a refusal, such as `the limit of 64 MiB (limits.memoryMiB)`.
+    pub fn name(&self, limit: Limit) -> String {
+        let owner = if limit.is_hosts() { "stockade." } else { "" };
+        format!("the limit of {} ({owner}limits.{})", self.amount(limit), limit.key())
+    }
+
+    /// Refuses `size` bytes or items of `what` if that is past the limit.
+    pub(crate) fn check(&self, limit: Limit, what: &str, size: usize) -> Result<(), String> {
+        if size <= self.size(limit) { Ok(()) } else { Err(format!("{what} is past {}", self.name(limit))) }
+    }
+}

@@ -1,0 +1,191 @@
+//! The typed schema of one setting: what it accepts from a file, a form or the command line.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Text;
+use crate::text::excerpt;
+
+/// The longest string that a setting holds unless it says otherwise.
+const DEFAULT_MAX_BYTES: i64 = 64 << 10;
+
+/// What kind of value a setting holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SettingType {
+    /// True or false.
+    Boolean,
+    /// A whole number.
+    Integer,
+    /// Any finite number.
+    Number,
+    /// A line of text.
+    String,
+    /// Text of several lines.
+    Text,
+    /// One of `choices`.
+    Choice,
+    /// A list of strings.
+    Strings,
+    /// A path on the host. The plugin gets it as a mount.
+    Path,
+    /// A list of such paths.
+    Paths,
+}
+
+/// One setting, as a manifest declares it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setting {
+    /// What it holds.
+    #[serde(rename = "type")]
+    pub kind: SettingType,
+    /// What it means.
+    #[serde(default)]
+    pub description: Text,
+    /// Its value when the user gives none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<Value>,
+    /// The values of a `choice`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
+    /// The least number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min: Option<i64>,
+    /// The greatest number, or the most bytes of text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<i64>,
+    #[serde(skip_serializing)]
+    except: Option<Exception>,
+}
+
+/// A number within the range that is refused all the same.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Exception {
+    value: i64,
+    because: String,
+}
+
+impl Setting {
+    pub(crate) fn new(kind: SettingType, description: Text, default: impl Into<Value>) -> Self {
+        Self {
+            kind,
+            description,
+            default: Some(default.into()),
+            choices: Vec::new(),
+            min: None,
+            max: None,
+            except: None,
+        }
+    }
+
+    /// Whether it holds one path or several.
+    pub fn holds_paths(&self) -> bool {
+        matches!(self.kind, SettingType::Path | SettingType::Paths)
+    }
+
+    /// Reads a value as it is typed on a command line. A relative path is made absolute.
+    pub(crate) fn parse(&self, typed: &str) -> Result<Value, String> {
+        let as_json = || serde_json::from_str(typed).unwrap_or_else(|_| Value::from(typed));
+        let mut value = match self.kind {
+            SettingType::Boolean => match typed.trim().to_ascii_lowercase().as_str() {
+                "true" | "yes" | "on" | "1" => true.into(),
+                "false" | "no" | "off" | "0" => false.into(),
+                _ => typed.into(),
+            },
+            SettingType::Integer | SettingType::Number | SettingType::Strings | SettingType::Paths => as_json(),
+            SettingType::String | SettingType::Text | SettingType::Choice | SettingType::Path => typed.into(),
+        };
+        if self.holds_paths() {
+            let items = match &mut value {
+                Value::Array(items) => items.as_mut_slice(),
+                single if self.kind == SettingType::Path => std::slice::from_mut(single),
+                _ => &mut [],
+            };
+            for item in items {
+                if let Some(Ok(absolute)) = item.as_str().filter(|path| !is_anchored(path)).map(std::path::absolute) {
+                    *item = absolute.to_string_lossy().into();
+                }
+            }
+        }
+        self.check(value)
+    }
+
+    /// Returns the value as it is stored, or what it must be instead.
+    pub(crate) fn check(&self, value: Value) -> Result<Value, String> {
+        let must_be = |what: &str| Err(format!("must be {what}, not {}", excerpt(&value.to_string(), 80)));
+        let strings = || value.as_array()?.iter().map(Value::as_str).collect::<Option<Vec<_>>>();
+        match self.kind {
+            SettingType::Boolean if !value.is_boolean() => return must_be("true or false"),
+            SettingType::Boolean => {}
+            SettingType::Integer => {
+                let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < 2f64.powi(53);
+                let Some(number) = value.as_f64().filter(is_whole) else { return must_be("a whole number") };
+                return self.check_range(number).map(|()| (number as i64).into());
+            }
+            SettingType::Number => match value.as_f64() {
+                Some(number) => self.check_range(number)?,
+                None => return must_be("a number"),
+            },
+            SettingType::Choice if !self.choices.iter().any(|choice| value == *choice) => {
+                return must_be(
+                    &self.choices.iter().map(|choice| format!("{choice:?}")).collect::<Vec<_>>().join(" or "),
+                );
+            }
+            SettingType::Choice => {}
+            SettingType::String | SettingType::Text | SettingType::Path => match value.as_str() {
+                Some(text) => self.check_text(text)?,
+                None => return must_be("text in quotes"),
+            },
+            SettingType::Strings | SettingType::Paths => match strings() {
+                Some(items) => items.into_iter().try_for_each(|text| self.check_text(text))?,
+                None => return must_be("a list such as [\"one\", \"two\"]"),
+            },
+        }
+        Ok(value)
+    }
+
+    pub(super) fn check_declaration(&self) -> Result<(), String> {
+        if self.choices.is_empty() == (self.kind == SettingType::Choice) {
+            return Err("`choices` and `type = \"choice\"` go together".into());
+        }
+        match &self.default {
+            Some(default) if self.holds_paths() && default.as_array().is_none_or(|paths| !paths.is_empty()) => {
+                Err("a path has no `default`, because only the user may choose one; give its mount an `anchor` instead"
+                    .into())
+            }
+            Some(default) => self.check(default.clone()).map(drop).map_err(|cause| format!("its `default` {cause}")),
+            None => Ok(()),
+        }
+    }
+
+    fn check_range(&self, number: f64) -> Result<(), String> {
+        match (self.min, self.max, &self.except) {
+            (Some(min), _, _) if number < min as f64 => Err(format!("must be at least {min}, not {number}")),
+            (_, Some(max), _) if number > max as f64 => Err(format!("must be at most {max}, not {number}")),
+            (_, _, Some(except)) if number == except.value as f64 => {
+                Err(format!("cannot be {number}: {}", except.because))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_text(&self, text: &str) -> Result<(), String> {
+        let max = self.max.unwrap_or(DEFAULT_MAX_BYTES);
+        if text.len() as i64 > max {
+            return Err(format!("must be at most {max} bytes long, not {}", text.len()));
+        }
+        // Against the working directory, a relative path would let any workspace supply the files.
+        if self.holds_paths() && (!is_anchored(text) || text.contains('\0')) {
+            return Err(format!("must be an absolute path or start with ~/, not {:?}", excerpt(text, 80)));
+        }
+        Ok(())
+    }
+}
+
+fn is_anchored(path: &str) -> bool {
+    Path::new(path).is_absolute() || Path::new(path).starts_with("~")
+}

@@ -1,0 +1,100 @@
+//! Works out what one plugin is given: its settings, limits and mounts.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::{Package, SKILLS_FS};
+use crate::config::Settings;
+use crate::home::{Home, disk};
+use crate::manifest::{AnchorName, DSH_PRIVATE, MountRequest, Permission, SettingType};
+use crate::sandbox::Spec;
+use crate::vfs::{Anchor, Mount, Mounts, RelativePath};
+
+/// The user's own folders, and what is off limits in them.
+pub struct Anchors {
+    dsh_home: Option<PathBuf>,
+    agents_home: Option<PathBuf>,
+    bundled_skills: Option<PathBuf>,
+    user_home: Option<PathBuf>,
+    off_limits: Arc<[PathBuf]>,
+}
+
+impl Anchors {
+    pub fn new(settings: Settings<'_>, home: &Home) -> Self {
+        let environment = settings.environment;
+        let by_variable = |variable: &Option<PathBuf>, usual: &str| {
+            environment.expand(variable.as_deref().unwrap_or(Path::new(usual)))
+        };
+        let dsh_homes = [
+            settings.paths(SKILLS_FS, "dshHome").pop(),
+            by_variable(&environment.dsh_home, "~/.dsh"),
+            environment.expand("~/.dsh"),
+        ];
+        // Moving the anchor does not move dsh's secrets, so every home that dsh may be using is guarded.
+        let secrets = dsh_homes.iter().flatten().flat_map(|folder| DSH_PRIVATE.map(|name| folder.join(name)));
+        let mut off_limits: Vec<_> = secrets.chain(home.own_paths()).collect();
+        off_limits.sort();
+        off_limits.dedup();
+        Self {
+            off_limits: off_limits.iter().map(|path| disk::real_path(path)).collect(),
+            dsh_home: dsh_homes.into_iter().flatten().next(),
+            agents_home: settings
+                .paths(SKILLS_FS, "agentsHome")
+                .pop()
+                .or_else(|| by_variable(&environment.agents_home, "~/.agents")),
+            bundled_skills: environment.bundled_skills.as_ref().and_then(|folder| environment.expand(folder)),
+            user_home: environment.user_home.as_deref().map(disk::real_path),
+        }
+    }
+}
+
+pub fn spec(package: &Package, settings: Settings<'_>, anchors: &Anchors) -> Spec {
+    let Package { name, manifest, granted, .. } = package;
+    let visible = manifest.settings.iter().filter(|(_, setting)| !setting.holds_paths());
+    let values: Map<_, _> =
+        visible.filter_map(|(key, _)| Some((key.clone(), settings.get(name, key)?.clone()))).collect();
+    let requests = manifest.mounts.iter().filter(|(mount, _)| granted.contains(&Permission::Mount(mount.to_string())));
+    let mounts = requests.flat_map(|(mount, request)| mounts(mount, request, package, settings, anchors)).collect();
+    Spec {
+        name: name.clone(),
+        manifest: manifest.clone(),
+        granted: granted.clone(),
+        settings: Value::Object(values).to_string(),
+        limits: Arc::new(settings.limits(name)),
+        mounts: Arc::new(Mounts {
+            granted: mounts,
+            off_limits: anchors.off_limits.clone(),
+            user_home: anchors.user_home.clone(),
+        }),
+    }
+}
+
+fn mounts(
+    name: &str,
+    request: &MountRequest,
+    package: &Package,
+    settings: Settings<'_>,
+    anchors: &Anchors,
+) -> Vec<Mount> {
+    let mount = |name: String, anchor: Anchor, path: RelativePath| Mount { name, anchor, path, links: request.links };
+    if let Some(key) = &request.setting {
+        let is_list = package.manifest.settings.get(key).is_some_and(|setting| setting.kind == SettingType::Paths);
+        let numbered = |index: usize| if is_list { format!("{name}/{index}") } else { name.to_owned() };
+        let typed = settings.paths(&package.name, key).into_iter().enumerate();
+        let mounts: Vec<_> =
+            typed.map(|(index, path)| mount(numbered(index), Anchor::Host(path), RelativePath::default())).collect();
+        if !mounts.is_empty() {
+            return mounts;
+        }
+    }
+    let anchor = request.anchor.and_then(|anchor| match anchor {
+        AnchorName::Project => Some(Anchor::Project),
+        AnchorName::DshHome => anchors.dsh_home.clone().map(Anchor::Host),
+        AnchorName::AgentsHome => anchors.agents_home.clone().map(Anchor::Host),
+        AnchorName::DshBundled => anchors.bundled_skills.clone().map(Anchor::Host),
+        AnchorName::Package => package.folder.clone().map(Anchor::Own),
+    });
+    anchor.map(|anchor| mount(name.to_owned(), anchor, request.path.clone())).into_iter().collect()
+}

@@ -1,0 +1,120 @@
+//! Tells listeners what has changed.
+
+use std::sync::{Arc, OnceLock, Weak};
+
+use futures_util::future::join;
+use tokio::sync::broadcast::{self, error::RecvError};
+use tokio::task::AbortHandle;
+
+use super::{Runtime, Shared};
+use crate::Diagnostic;
+use crate::vfs::{Footprint, Local};
+use crate::watch::{Topic, Tracked, Watcher};
+
+const BACKLOG: usize = 256;
+
+/// Something that a harness may want to read again. It carries no diff.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change {
+    /// Fetch a new snapshot.
+    Skills,
+    /// A project fell out of `watchMaxProjects`. Drop the snapshots you keep, and fetch when next needed.
+    Unwatched,
+    /// A file behind a prompt section changed.
+    Prompt,
+    /// The settings or the set of plugins changed.
+    Settings,
+    /// Something that belongs to no request, such as an invalid settings edit.
+    Diagnostic(Diagnostic),
+}
+
+/// A listener. Changes are reported for what has been read through the runtime.
+pub struct Changes {
+    receiver: broadcast::Receiver<Change>,
+    missed: Vec<Change>,
+}
+
+impl Changes {
+    /// The next change, or `None` once the runtime is gone.
+    pub async fn next(&mut self) -> Option<Change> {
+        while self.missed.is_empty() {
+            match self.receiver.recv().await {
+                Ok(change) => return Some(change),
+                Err(RecvError::Closed) => return None,
+                // A listener that fell behind must assume that everything changed.
+                Err(RecvError::Lagged(_)) => self.missed = vec![Change::Prompt, Change::Skills, Change::Settings],
+            }
+        }
+        self.missed.pop()
+    }
+}
+
+pub struct Announcer {
+    sender: broadcast::Sender<Change>,
+    task: OnceLock<AbortHandle>,
+}
+
+impl Default for Announcer {
+    fn default() -> Self {
+        Self { sender: broadcast::Sender::new(BACKLOG), task: OnceLock::new() }
+    }
+}
+
+impl Announcer {
+    pub fn send(&self, change: Change) {
+        self.sender.send(change).ok();
+    }
+}
+
+impl Drop for Announcer {
+    fn drop(&mut self) {
+        self.task.get().inspect(|task| task.abort());
+    }
+}
+
+impl Runtime {
+    /// Listens for changes. The first listener starts the watching.
+    pub async fn watch(&self) -> Changes {
+        let Shared { announcer, watcher, .. } = &*self.0;
+        let receiver = announcer.sender.subscribe();
+        if announcer.task.get().is_none() {
+            watcher.start().await;
+            let settings = self.track_settings().await;
+            let run = run(Arc::downgrade(&self.0), watcher.clone(), announcer.sender.clone(), settings);
+            announcer.task.get_or_init(|| tokio::spawn(run).abort_handle());
+        }
+        Changes { receiver, missed: Vec::new() }
+    }
+
+    /// Watches the setup's files, and then reads them, so that no edit falls in between.
+    async fn track_settings(&self) -> Arc<Tracked> {
+        let mut footprint = Footprint::default();
+        footprint.on(&Local::shared()).fetch(self.setup().files()).await;
+        let tracked = self.0.watcher.track(footprint, Topic::Settings, None).await;
+        self.setup();
+        tracked
+    }
+}
+
+async fn run(
+    runtime: Weak<Shared>,
+    watcher: Arc<Watcher>,
+    sender: broadcast::Sender<Change>,
+    mut _settings: Arc<Tracked>,
+) {
+    let announce = async {
+        loop {
+            for topic in watcher.changes().await {
+                match (topic, runtime.upgrade()) {
+                    (_, None) => return,
+                    (Topic::Settings, Some(shared)) => _settings = Runtime(shared).track_settings().await,
+                    (Topic::Skills, _) => drop(sender.send(Change::Skills)),
+                    (Topic::Prompt, _) => drop(sender.send(Change::Prompt)),
+                    (Topic::Unwatched, _) => drop(sender.send(Change::Unwatched)),
+                }
+            }
+        }
+    };
+    join(announce, watcher.poll(|| sender.receiver_count() > 0)).await;
+}

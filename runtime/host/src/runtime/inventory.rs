@@ -1,0 +1,88 @@
+//! The plugins of a profile, as the user sees them.
+
+use serde::Serialize;
+
+use super::{Runtime, SettingInfo, Setup};
+use crate::home::{AuditEntry, AuditKind};
+use crate::manifest::{Request, Text};
+use crate::plugins::Package;
+use crate::sandbox::{Health, HealthState};
+
+/// A plugin with its permissions, health and settings.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct PluginInfo {
+    /// Unique in the profile.
+    pub name: String,
+    /// The author's version number.
+    pub version: String,
+    /// The author's own words.
+    pub description: Text,
+    /// Whether it runs.
+    pub enabled: bool,
+    /// Whether it comes with Stockade.
+    pub builtin: bool,
+    /// Everything that it asks for.
+    pub permissions: Vec<Grant>,
+    /// How it is doing.
+    pub health: Health,
+    /// The settings that its manifest declares.
+    pub settings: Vec<SettingInfo>,
+}
+
+/// A permission that a plugin asks for, and whether it has it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Grant {
+    /// The permission, and what it allows.
+    #[serde(flatten)]
+    pub request: Request,
+    /// False if the user revoked it.
+    pub granted: bool,
+}
+
+impl Runtime {
+    /// Every plugin, the built-in ones first.
+    pub fn plugins(&self) -> Vec<PluginInfo> {
+        let (setup, audit) = (self.setup(), self.audit());
+        setup.packages.iter().map(|package| describe(package, &setup, &audit)).collect()
+    }
+
+    /// What was installed, granted, denied, failed or stopped, oldest first.
+    pub fn audit(&self) -> Vec<AuditEntry> {
+        self.0.context.home.journal().entries()
+    }
+}
+
+fn describe(package: &Package, setup: &Setup, audit: &[AuditEntry]) -> PluginInfo {
+    let Package { name, manifest, granted, .. } = package;
+    let running = setup.enabled.iter().find(|plugin| plugin.name() == name);
+    let setting = |(key, schema): (&String, _)| SettingInfo {
+        key: key.clone(),
+        ..setup.describe(&format!("{name}.{key}"), schema)
+    };
+    PluginInfo {
+        name: name.clone(),
+        version: manifest.version.clone(),
+        description: manifest.description.clone(),
+        enabled: running.is_some(),
+        builtin: package.folder.is_none(),
+        permissions: manifest
+            .requests()
+            .into_iter()
+            .map(|request| Grant { granted: granted.contains(&request.id), request })
+            .collect(),
+        health: running.map(|plugin| plugin.health().max(suspension_elsewhere(name, audit))).unwrap_or_default(),
+        settings: manifest.settings.iter().map(setting).collect(),
+    }
+}
+
+/// A suspension in another process, such as a server, which the audit trail tells of.
+fn suspension_elsewhere(plugin: &str, audit: &[AuditEntry]) -> Health {
+    let ends_it =
+        |entry: &&AuditEntry| matches!(entry.kind, AuditKind::Suspension | AuditKind::Update | AuditKind::Install);
+    match audit.iter().rev().filter(ends_it).find(|entry| entry.plugin == plugin) {
+        Some(entry) if entry.until_ms > Some(AuditEntry::clock_ms()) => {
+            Health { state: HealthState::Suspended, reason: Some(entry.detail.clone()) }
+        }
+        _ => Health::default(),
+    }
+}

@@ -1,0 +1,157 @@
+//! [`Runtime`], which ties the other modules together and is all that a harness needs.
+
+mod changes;
+mod inventory;
+mod rules_file;
+mod session;
+mod settings;
+mod setup;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+pub use changes::{Change, Changes};
+pub use inventory::{Grant, PluginInfo};
+pub use rules_file::RulesFile;
+pub use session::Session;
+pub use settings::SettingInfo;
+
+use crate::config::Values;
+use crate::home::{Environment, Home};
+use crate::limits::Limits;
+use crate::place::{Place, Projects};
+use crate::plugins::{Package, Plugins, built_ins};
+use crate::prompt::{Prompt, Prompts};
+use crate::sandbox::Sandbox;
+use crate::skills::{Catalog, LoadedSkill, Provider, Registry, Snapshot, View};
+use crate::vfs::Workspace;
+use crate::watch::{Topic, Watcher};
+use crate::{Diagnostic, Error, Result};
+use setup::Setup;
+
+/// How a [`Runtime`] is started.
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// Where the user's and Stockade's files are. The default is this process's.
+    pub environment: Environment,
+    /// A separate set of plugins, grants and settings. The default is `default`.
+    pub profile: String,
+    /// Settings for this runtime alone: `PLUGIN.KEY`, and a value as it is typed on a command line.
+    pub overrides: Vec<(String, String)>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { environment: Environment::of_process(), profile: "default".into(), overrides: Vec::new() }
+    }
+}
+
+/// One profile's plugins, running. Clones share everything. Every call uses the settings as they are at that moment.
+#[derive(Clone)]
+pub struct Runtime(Arc<Shared>);
+
+struct Shared {
+    context: Context,
+    setup: Mutex<Arc<Setup>>,
+    watcher: Arc<Watcher>,
+    projects: Projects,
+    catalog: Catalog,
+    prompts: Prompts,
+    announcer: changes::Announcer,
+}
+
+/// What stays the same from one [`Setup`] to the next.
+struct Context {
+    environment: Environment,
+    home: Home,
+    built_ins: Vec<Package>,
+    overrides: Values,
+    plugins: Plugins,
+}
+
+impl Runtime {
+    /// Reads the profile. Components are loaded at their first use. A bad override is [`Error::Invalid`];
+    /// a bad settings file is not an error here, but a diagnostic in every answer.
+    pub fn new(options: Options) -> Result<Self> {
+        let home = Home::new(&options.environment, &options.profile)?;
+        let plugins = Plugins::new(Sandbox::new(home.code_cache(), home.journal())?);
+        let mut context = Context {
+            environment: options.environment,
+            home,
+            built_ins: built_ins()?,
+            overrides: Values::new(),
+            plugins,
+        };
+        let mut setup = Setup::load(&context, None);
+        if !options.overrides.is_empty() {
+            for (key, typed) in options.overrides {
+                let value = setup.schema.parse(&key, &typed).map_err(Error::Invalid)?;
+                context.overrides.insert(key, value);
+            }
+            setup = Setup::load(&context, None);
+        }
+        let watcher = Watcher::new(setup.watch.clone());
+        Ok(Self(Arc::new(Shared {
+            context,
+            setup: Mutex::new(Arc::new(setup)),
+            projects: Projects::new(watcher.clone()),
+            catalog: Catalog::new(watcher.clone()),
+            prompts: Prompts::new(watcher.clone()),
+            announcer: changes::Announcer::default(),
+            watcher,
+        })))
+    }
+
+    /// The catalog. It fails only for an unknown scope; other trouble makes it incomplete.
+    pub async fn skills(&self, view: &View) -> Result<Arc<Snapshot>> {
+        let sources = self.setup().skill_sources(&self.0.context, &view.inherit, &self.0.watcher);
+        self.0.catalog.snapshot(view, sources, &self.0.projects).await
+    }
+
+    /// A skill with its body, which is read again at every load.
+    pub async fn load_skill(&self, view: &View, name: &str) -> Result<LoadedSkill> {
+        self.0.catalog.load(&*self.skills(view).await?, name, &view.place).await
+    }
+
+    /// Scopes and runtime skills.
+    pub fn registry(&self) -> &Registry {
+        &self.0.catalog.registry
+    }
+
+    /// Adds a provider of the harness's own to a scope's layer, or to the global one, after the plugins.
+    pub fn register_provider(&self, scope: Option<&str>, provider: Arc<dyn Provider>) -> Result<()> {
+        let setup = self.setup();
+        let plugins: Vec<_> = setup.packages.iter().map(|package| package.name.as_str()).collect();
+        self.registry().register_provider(scope, provider, &plugins)
+    }
+
+    /// The system-prompt sections. Ask before every request to the model.
+    pub async fn prompt(&self, place: &Place) -> Prompt {
+        let setup = self.setup();
+        let mut prompt = self.0.prompts.assemble(&setup.enabled, place, &self.0.projects).await;
+        prompt.diagnostics.splice(..0, setup.diagnostics.iter().cloned());
+        prompt
+    }
+
+    /// Reports that the harness wrote `path`, or without one that anything may have changed. The very
+    /// next read reflects it. Returns whether a catalog is stale.
+    pub async fn observed(&self, workspace: &Workspace, path: Option<&Path>) -> bool {
+        self.setup();
+        self.0.watcher.observe(workspace, path).await.contains(&Topic::Skills)
+    }
+
+    /// What is wrong with the settings. Every answer repeats these.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.setup().diagnostics.clone()
+    }
+
+    /// The limits of the host as a whole.
+    pub fn limits(&self) -> Limits {
+        self.setup().limits.clone()
+    }
+
+    /// The profile's name.
+    pub fn profile(&self) -> &str {
+        &self.0.context.home.profile
+    }
+}

@@ -1,0 +1,57 @@
+//! A conversation between a human and a model, as far as the hooks need to know it.
+
+use super::Runtime;
+use crate::home::AuditKind;
+use crate::steps::dsh::Item;
+use crate::steps::{Action, Decision, Event, Hooks, Step};
+use crate::{Diagnostic, Place, Result};
+
+/// One session. While idle it holds only each hook's state, a few bytes as a rule.
+pub struct Session {
+    runtime: Runtime,
+    place: Place,
+    hooks: Hooks,
+}
+
+impl Runtime {
+    /// Opens a session. Dropping the value closes it.
+    pub fn session(&self, place: Place) -> Result<Session> {
+        Ok(Session { runtime: self.clone(), place, hooks: Hooks::new()? })
+    }
+}
+
+impl Session {
+    /// Notes an event, for the hooks to see before the next step.
+    pub fn record(&mut self, event: Event) {
+        self.hooks.record(event);
+    }
+
+    /// Asks the hooks about the step that is about to start. Dropping the future cancels them.
+    pub async fn before_step(&mut self, next: Step) -> Decision {
+        let decision = self.rehearse(next).await;
+        for stop in decision.verdicts.iter().filter(|verdict| verdict.action == Action::Stop) {
+            let detail = format!("it stopped turn {} before step {}", next.turn, next.step);
+            self.runtime.0.context.plugins.sandbox.journal.record(AuditKind::Stop, &stop.plugin, &detail);
+        }
+        decision
+    }
+
+    /// Asks the hooks about a step that is in the past, so that nothing is carried out or audited as a stop.
+    pub async fn rehearse(&mut self, next: Step) -> Decision {
+        let setup = self.runtime.setup();
+        let mut decision = self.hooks.before_step(&setup.enabled, next, &self.place, &self.runtime.0.projects).await;
+        decision.diagnostics.extend(setup.diagnostics.iter().cloned());
+        decision
+    }
+
+    /// Brings the hooks up to date with what a [`Feed`](crate::steps::dsh::Feed) made of past events.
+    /// Their verdicts are discarded; each new diagnostic is added to `diagnostics`.
+    pub async fn catch_up(&mut self, items: Vec<Item>, diagnostics: &mut Vec<Diagnostic>) {
+        for item in items {
+            match item {
+                Item::Event(event) => self.record(event),
+                Item::Step(step) => Diagnostic::add_new(diagnostics, self.rehearse(step).await.diagnostics),
+            }
+        }
+    }
+}

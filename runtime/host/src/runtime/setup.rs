@@ -1,0 +1,191 @@
+//! The profile as it was last read: its packages, their settings, and the plugins that result.
+//!
+//! A `Setup` never changes. When a file does, the runtime makes a new one, and calls that are
+//! under way finish on the old.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use lru::LruCache;
+use serde_json::Value;
+
+use super::{Change, Context, Runtime};
+use crate::config::{self, HOST, Schema, Settings, Values};
+use crate::home::disk;
+use crate::limits::Limits;
+use crate::manifest::Permission;
+use crate::plugins::{Anchors, Package, SKILLS_FS};
+use crate::sandbox::Plugin;
+use crate::skills::Sources;
+use crate::sync::lock;
+use crate::vfs::Version;
+use crate::watch::{WatchOptions, Watcher};
+use crate::{Diagnostic, Result};
+
+const KEPT_INHERITS: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+
+pub struct Setup {
+    pub packages: Vec<Package>,
+    pub schema: Schema,
+    /// The settings file's valid values, over the last good ones where it has invalid ones.
+    stored: Values,
+    /// The same, with the overrides.
+    pub given: Values,
+    /// In the order in which their answers are combined.
+    pub enabled: Vec<Arc<Plugin>>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub limits: Limits,
+    pub watch: WatchOptions,
+    /// The files that it was read from, their texts, and their versions when those were last compared.
+    files: Vec<(PathBuf, Result<String>)>,
+    versions: Mutex<Vec<Option<Version>>>,
+    skill_sources: Mutex<LruCache<String, Arc<Sources>>>,
+}
+
+impl Setup {
+    pub fn load(context: &Context, previous: Option<&Self>) -> Self {
+        let settings_file = context.home.settings_file();
+        let versions = vec![disk::version(&settings_file)];
+        let text = config::read(&settings_file);
+
+        let packages = context.built_ins.clone();
+        let schema = Schema::new(packages.iter().map(|package| (package.name.as_str(), &*package.manifest)));
+        let parsed =
+            text.as_ref().map_err(Diagnostic::error).and_then(|text| config::parse(&settings_file, text, &schema));
+        let (mut stored, mut diagnostics) = parsed.unwrap_or_else(|problem| (Values::new(), vec![problem]));
+        if let Some(previous) = previous.filter(|_| !diagnostics.is_empty()) {
+            stored = still_valid(&schema, &previous.stored).chain(stored).collect();
+            diagnostics.iter_mut().for_each(|problem| problem.message += " (the last good values stay in force)");
+        }
+        let given: Values = stored.clone().into_iter().chain(still_valid(&schema, &context.overrides)).collect();
+
+        let settings = Settings { schema: &schema, given: &given, environment: &context.environment };
+        let (enabled, limits, watch) =
+            (configure(context, &packages, settings), settings.limits(HOST), watch_options(settings));
+        let (files, skill_sources) = (vec![(settings_file, text)], Mutex::new(LruCache::sparse(KEPT_INHERITS)));
+        Self {
+            packages,
+            schema,
+            stored,
+            given,
+            enabled,
+            diagnostics,
+            limits,
+            watch,
+            files,
+            versions: Mutex::new(versions),
+            skill_sources,
+        }
+    }
+
+    pub fn settings<'a>(&'a self, context: &'a Context) -> Settings<'a> {
+        Settings { schema: &self.schema, given: &self.given, environment: &context.environment }
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.files.iter().map(|(path, _)| path.clone()).collect()
+    }
+
+    /// The skill providers, configured with what the harness passes on of its own settings.
+    pub fn skill_sources(
+        &self,
+        context: &Context,
+        inherit: &BTreeMap<String, Value>,
+        watcher: &Watcher,
+    ) -> Arc<Sources> {
+        let make = || {
+            let (mut inherited, mut diagnostics) = (Values::new(), self.diagnostics.clone());
+            for (key, value) in inherit {
+                // A harness's settings are not the user's consent, so they reach no installed plugin.
+                let is_for_skills = if key.starts_with("skills-fs.") {
+                    Ok(())
+                } else {
+                    Err(format!("`{key}` is not a setting of {SKILLS_FS}"))
+                };
+                match is_for_skills.and_then(|()| self.schema.check(key, value.clone())) {
+                    Ok(value) => drop(inherited.insert(key.clone(), value)),
+                    Err(cause) => {
+                        diagnostics.push(Diagnostic::warning(format!("a setting of the harness was ignored: {cause}")))
+                    }
+                }
+            }
+            let given = config::inherit(&self.given, inherited);
+            let settings = Settings { given: &given, ..self.settings(context) };
+            if watch_options(settings) != self.watch {
+                watcher.configure(watch_options(settings));
+            }
+            let mut plugins =
+                if inherit.is_empty() { self.enabled.clone() } else { configure(context, &self.packages, settings) };
+            plugins.retain(|plugin| plugin.may(&Permission::Skills));
+            Arc::new(Sources { plugins, diagnostics })
+        };
+        lock(&self.skill_sources).get_or_insert(serde_json::to_string(inherit).unwrap_or_default(), make).clone()
+    }
+
+    /// Whether its files still say the same. Mostly their versions tell, at one system call each.
+    fn is_current(&self) -> bool {
+        let mut versions = lock(&self.versions);
+        self.files.iter().zip(versions.iter_mut()).all(|((path, text), known)| {
+            let now = disk::version(path);
+            if now == *known && known.as_ref().is_none_or(|version| version.settled) {
+                return true;
+            }
+            *known = now;
+            config::read(path) == *text
+        })
+    }
+
+    fn skill_providers(&self) -> impl Iterator<Item = *const Plugin> {
+        self.enabled.iter().filter(|plugin| plugin.may(&Permission::Skills)).map(Arc::as_ptr)
+    }
+}
+
+impl Runtime {
+    /// The setup for the files as they are now.
+    pub(super) fn setup(&self) -> Arc<Setup> {
+        let mut current = lock(&self.0.setup);
+        if current.is_current() {
+            return current.clone();
+        }
+        let new = Arc::new(Setup::load(&self.0.context, Some(&current)));
+        if new.watch != current.watch {
+            self.0.watcher.configure(new.watch.clone());
+        }
+        // A value that equals its default still overrides what a harness passes on.
+        let of_skills =
+            |setup: &Setup| setup.given.clone().into_iter().filter(|(key, _)| key.starts_with("skills-fs."));
+        if !new.skill_providers().eq(current.skill_providers()) || !of_skills(&new).eq(of_skills(&current)) {
+            self.0.catalog.forget();
+        }
+        self.0.announcer.send(Change::Settings);
+        for problem in new.diagnostics.iter().filter(|problem| !current.diagnostics.contains(problem)) {
+            self.0.announcer.send(Change::Diagnostic(problem.clone()));
+        }
+        *current = new.clone();
+        new
+    }
+}
+
+fn configure(context: &Context, packages: &[Package], settings: Settings<'_>) -> Vec<Arc<Plugin>> {
+    let anchors = Anchors::new(settings, &context.home);
+    let enabled = packages.iter().filter(|package| settings.flag(&package.name, "enabled"));
+    enabled.map(|package| context.plugins.configure(package, settings, &anchors)).collect()
+}
+
+fn still_valid<'a>(schema: &'a Schema, values: &'a Values) -> impl Iterator<Item = (String, Value)> + 'a {
+    values.iter().filter_map(|(key, value)| Some((key.clone(), schema.check(key, value.clone()).ok()?)))
+}
+
+fn watch_options(settings: Settings<'_>) -> WatchOptions {
+    WatchOptions {
+        enabled: settings.flag(SKILLS_FS, "watch"),
+        use_polling: settings.flag(SKILLS_FS, "watchUsePolling"),
+        poll_interval: Duration::from_millis(
+            settings.count(SKILLS_FS, "watchPollIntervalMs").unwrap_or_default().min(Limits::MAX),
+        ),
+        max_projects: settings.count(SKILLS_FS, "watchMaxProjects").unwrap_or_default() as usize,
+    }
+}

@@ -1,0 +1,55 @@
+//! The bindings generated from `wit/`, and the one place that lists the exports.
+
+#![allow(missing_docs)]
+
+use wasmtime::Store;
+use wasmtime::component::{Instance, InstancePre};
+
+use super::instance::State;
+
+wasmtime::component::bindgen!({
+    path: "../../wit",
+    world: "plugin",
+    imports: {
+        "stockade:plugin/fs.mounts": trappable,
+        "stockade:plugin/fs": async | trappable,
+        default: trappable,
+    },
+    exports: { default: async },
+});
+
+pub use self::exports::stockade::plugin::{pre_step, prompt, skill_provider};
+pub use self::stockade::plugin::{config, events, fs, log, types};
+
+/// The major version of the WIT package that this host speaks.
+pub const MAJOR_VERSION: &str = "1";
+
+macro_rules! optional_exports {
+    ($($module:ident = $name:literal),*) => {
+        /// The names of the interfaces that a plugin may export.
+        pub const EXPORTS: &[&str] = &[$($name),*];
+
+        /// Where a component's exports are.
+        pub struct ExportIndices {
+            $($module: Option<$module::GuestIndices>,)*
+        }
+
+        /// An instance's exports.
+        pub struct Exports {
+            $(pub $module: Option<$module::Guest>,)*
+        }
+
+        impl ExportIndices {
+            pub fn new(pre: &InstancePre<State>, exported: &[String]) -> wasmtime::Result<Self> {
+                let has = |name: &str| exported.iter().any(|export| export == name);
+                Ok(Self { $($module: has($name).then(|| $module::GuestIndices::new(pre)).transpose()?,)* })
+            }
+
+            pub fn load(&self, store: &mut Store<State>, instance: &Instance) -> wasmtime::Result<Exports> {
+                Ok(Exports { $($module: self.$module.as_ref().map(|at| at.load(&mut *store, instance)).transpose()?,)* })
+            }
+        }
+    };
+}
+
+optional_exports!(skill_provider = "skill-provider", prompt = "prompt", pre_step = "pre-step");

@@ -1,0 +1,132 @@
+//! Why the catalog is as it is.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::merge::Offer;
+use super::{Skill, Snapshot};
+use crate::{Diagnostic, Result};
+
+/// The roots that were searched, who won each name, and what was repaired or skipped.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Explanation<'a> {
+    /// As in the snapshot.
+    pub complete: bool,
+    /// As in the snapshot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project_root: Option<&'a str>,
+    /// What the providers looked into.
+    pub roots: Vec<&'a Root>,
+    /// One for each name.
+    pub skills: Vec<Contest<'a>>,
+    /// Files that loaded, but should be mended.
+    pub repaired: Vec<&'a Diagnostic>,
+    /// Files that did not load.
+    pub skipped: Vec<&'a Diagnostic>,
+    /// Everything else that the snapshot reports.
+    pub diagnostics: Vec<&'a Diagnostic>,
+}
+
+/// A folder that a provider searched.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Root {
+    /// Who searched it.
+    pub provider: String,
+    /// The source of the skills in it.
+    pub source: String,
+    /// As the user would name it.
+    pub path: String,
+    /// What was there.
+    pub state: RootState,
+}
+
+/// What a [`Root`] turned out to be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RootState {
+    /// It exists.
+    Present,
+    /// It does not, which is no error.
+    Missing,
+    /// It could not be reached.
+    Unreadable,
+}
+
+/// Everyone who offered one name.
+#[derive(Serialize)]
+pub struct Contest<'a> {
+    /// The name.
+    pub name: &'a str,
+    /// The skill in the catalog.
+    pub winner: &'a Arc<Skill>,
+    /// The others, best first.
+    pub shadowed: Vec<Shadowed<'a>>,
+}
+
+/// A skill that lost its name.
+#[derive(Serialize)]
+pub struct Shadowed<'a> {
+    /// The loser.
+    #[serde(flatten)]
+    pub skill: &'a Arc<Skill>,
+    /// Why the winner comes first.
+    pub reason: String,
+}
+
+impl Snapshot {
+    /// Explains the whole catalog, or only what concerns `name`: its contest, or the files named like it.
+    pub fn explain(&self, name: Option<&str>) -> Result<Explanation<'_>> {
+        let contests = self.merged.contests().filter(|offers| name.is_none_or(|name| offers[0].skill.name == name));
+        let skills: Vec<_> = contests.map(|offers| self.contest(&offers[0], &offers[1..])).collect();
+
+        let contenders =
+            || skills.iter().flat_map(|contest| contest.shadowed.iter().map(|lost| lost.skill).chain([contest.winner]));
+        let concerns = |note: &&Diagnostic| {
+            let Some(name) = name else { return true };
+            let is_named = |path: &String| {
+                path.rsplit(['/', '\\']).take(2).any(|part| part.trim_end_matches(".md").eq_ignore_ascii_case(name))
+            };
+            note.path.as_ref().is_some_and(is_named)
+                || contenders().any(|skill| skill.path.is_some() && skill.path == note.path)
+        };
+        let listings = || self.inputs.parts.iter().map(|part| &part.listing);
+        let repaired: Vec<_> = listings().flat_map(|listing| &listing.repaired).collect();
+        let skipped: Vec<_> = listings().flat_map(|listing| &listing.skipped).collect();
+        let explained: std::collections::HashSet<_> =
+            repaired.iter().chain(&skipped).copied().chain(&self.merged.warnings).collect();
+        let diagnostics: Vec<_> = self.diagnostics.iter().filter(|note| !explained.contains(note)).collect();
+
+        let (repaired, skipped): (Vec<_>, Vec<_>) =
+            (repaired.into_iter().filter(concerns).collect(), skipped.into_iter().filter(concerns).collect());
+        if let Some(name) =
+            name.filter(|_| repaired.is_empty() && skipped.is_empty() && !diagnostics.iter().any(concerns))
+        {
+            self.find(name)?;
+        }
+        let roots = listings().flat_map(|listing| &listing.roots).collect();
+        Ok(Explanation {
+            complete: self.complete,
+            project_root: self.project_root.as_deref(),
+            roots,
+            skills,
+            repaired,
+            skipped,
+            diagnostics,
+        })
+    }
+
+    fn contest<'a>(&'a self, winner: &'a Offer, losers: &'a [Offer]) -> Contest<'a> {
+        let reason = |loser: &Offer| {
+            match &self.inputs.layers[winner.distance].0 {
+            Some(scope) if winner.distance < loser.distance => format!("the scope {scope:?} is nearer"),
+            _ if winner.skill.rank < loser.skill.rank => format!("rank {} comes before rank {}", winner.skill.rank, loser.skill.rank),
+            _ if winner.skill.provider != loser.skill.provider => format!("the same rank, and `{}` was registered first", winner.skill.provider),
+            _ => "the same rank, and the provider lists the winner first: unrepaired files, then by root, then by entry name".into(),
+        }
+        };
+        let shadowed = losers.iter().map(|loser| Shadowed { skill: &loser.skill, reason: reason(loser) }).collect();
+        Contest { name: &winner.skill.name, winner: &winner.skill, shadowed }
+    }
+}

@@ -1,0 +1,65 @@
+//! The files beside a skill, for a model whose own tools cannot open them.
+
+use serde::Serialize;
+
+use super::skill::Origin;
+use super::{Snapshot, sandboxed};
+use crate::vfs::{FsError, Kind, Location, RelativePath};
+use crate::{Error, Result};
+
+/// What is at a path in a skill's folder.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Resource {
+    /// A file's bytes.
+    File(Vec<u8>),
+    /// A folder's children.
+    Folder(Vec<ResourceEntry>),
+}
+
+/// One child of a [`Resource::Folder`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct ResourceEntry {
+    /// Its name.
+    pub name: String,
+    /// What it ends at.
+    pub kind: Kind,
+}
+
+impl Snapshot {
+    /// Reads `path` below the folder of the skill `name`. It goes through the provider's own mount,
+    /// and must also end in that folder. No message names a path of the host, as the model reads them.
+    pub async fn resource(&self, name: &str, path: &str) -> Result<Resource> {
+        let Origin::Plugin { plugin, reach, file: Some(file) } = &self.find(name)?.origin else {
+            return Err(Error::NotFound(format!("the skill `{name}` has no folder")));
+        };
+        let path = RelativePath::new(path)
+            .map_err(|cause| Error::Invalid(format!("{cause}; give one below the skill's folder")))?;
+        let folder = Location {
+            path: file.location.path.rsplit_once('/').map_or("", |(folder, _)| folder).into(),
+            ..file.location.clone()
+        };
+        let target = folder.join(path.as_str());
+
+        let mut files = sandboxed::files(plugin, self.probe_for(*reach));
+        let read = async {
+            let mut ends = files.stat(&[folder, target.clone()]).await.into_iter();
+            let (folder, end) = (ends.next().ok_or(FsError::Absent)??, ends.next().ok_or(FsError::Absent)??);
+            if !end.real.starts_with(&folder.real) {
+                return Err(FsError::Denied);
+            }
+            if end.kind != Kind::Folder {
+                return files.read(target).await.map(Resource::File);
+            }
+            let entries = files.list(&[target]).await.pop().ok_or(FsError::Absent)??;
+            Ok(Resource::Folder(entries.into_iter().map(|(name, kind)| ResourceEntry { name, kind }).collect()))
+        };
+        read.await.map_err(|cause| {
+            let subject = format!("{:?} of the skill `{name}`", path.as_str());
+            match cause {
+                FsError::Absent => Error::NotFound(format!("{subject} does not exist")),
+                FsError::Denied => Error::Invalid(format!("{subject} is a link that leaves the skill's folder")),
+                cause => Error::Failed(format!("{subject}: {cause}")),
+            }
+        })
+    }
+}

@@ -1,0 +1,186 @@
+//! Calls to a plugin's `skill-provider`, and the checking and stamping of what it answers.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::explain::{Root, RootState};
+use super::skill::{File, Invocation, LoadedSkill, Origin, Skill, Summary};
+use crate::limits::Limit;
+use crate::manifest::DEFAULT_RANK;
+use crate::place::Probe;
+use crate::sandbox::bindings::{skill_provider as wit, types};
+use crate::sandbox::{Job, Outcome, Plugin, Refusal};
+use crate::text::excerpt;
+use crate::vfs::{Files, Footprint, FsError, Location, Reach};
+use crate::{Diagnostic, Error, Level, Result};
+
+/// Many times the usual summary. With the limit on skills, it bounds a listing.
+const BYTES_PER_SUMMARY: usize = 8 << 10;
+/// Parsed JSON takes many times its size.
+const MAX_METADATA: usize = 512 << 10;
+
+/// One plugin's skills of one origin.
+#[derive(Default)]
+pub struct Listing {
+    pub skills: Vec<Arc<Skill>>,
+    pub complete: bool,
+    pub roots: Vec<Root>,
+    pub repaired: Vec<Diagnostic>,
+    pub skipped: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Lists the project's skills if there is a `probe`, and otherwise the user's.
+pub async fn list(plugin: &Arc<Plugin>, probe: Option<&Probe>) -> (Listing, Footprint) {
+    let limits = &plugin.spec.limits;
+    let answer_bytes = limits.size(Limit::Skills).saturating_mul(BYTES_PER_SUMMARY).min(limits.size(Limit::Memory));
+    let origin = if probe.is_some() { wit::Origin::Project } else { wit::Origin::User };
+    let Outcome { answer, mut files, diagnostics } = plugin
+        .call(job(plugin, probe, answer_bytes), async |instance| {
+            let (guest, store) = instance.export(|exports| &exports.skill_provider)?;
+            let answer = guest.call_list_skills(store, origin).await?;
+            if let Ok(listing) = &answer {
+                limits.check(Limit::Skills, "its number of skills", listing.skills.len()).map_err(Refusal)?;
+                limits.check(Limit::Skills, "its number of notes", listing.notes.len()).map_err(Refusal)?;
+            }
+            Ok(answer)
+        })
+        .await;
+
+    let mut listing = Listing { roots: roots(plugin, &mut files), diagnostics, ..Listing::default() };
+    match answer {
+        Some(Ok(answer)) => accept(plugin, answer, &mut files, &mut listing),
+        Some(Err(problem)) => listing.diagnostics.push(plugin.report(Level::Error, problem, &files)),
+        None => {}
+    }
+    // Whatever the guest says, a workspace that did not answer may hold more skills.
+    listing.complete = listing.diagnostics.iter().all(|diagnostic| diagnostic.level != Level::Error);
+    (listing, files.footprint)
+}
+
+fn accept(plugin: &Arc<Plugin>, answer: wit::Listing, files: &mut Files, listing: &mut Listing) {
+    for wit::Note { finding, problem } in answer.notes {
+        let (level, outcome, list) = match finding {
+            wit::Finding::Repaired => (Level::Warning, "loaded, but", &mut listing.repaired),
+            wit::Finding::Skipped => (Level::Warning, "skipped:", &mut listing.skipped),
+            // The host has reported the outage with its cause, once for all of its files.
+            wit::Finding::Incomplete if files.footprint.outage().is_some() => continue,
+            wit::Finding::Incomplete => (Level::Error, "skills may be missing:", &mut listing.diagnostics),
+        };
+        let message = format!("{outcome} {}", problem.message);
+        list.push(plugin.report(level, types::Problem { message, ..problem }, files));
+    }
+    for summary in answer.skills {
+        let name = excerpt(&summary.name, 80).into_owned();
+        match stamp(plugin, summary, files) {
+            Ok(skill) => listing.skills.push(Arc::new(skill)),
+            Err(cause) => {
+                listing.skipped.push(Diagnostic::warning(format!("skipped {name:?}: {cause}")).by(plugin.name()))
+            }
+        }
+    }
+}
+
+/// Loads the body of a skill that `plugin` listed, in a call that sees what the listing did.
+pub async fn load(plugin: &Arc<Plugin>, probe: Option<&Probe>, listed: &Skill) -> Result<LoadedSkill> {
+    let limits = &plugin.spec.limits;
+    let file = listed
+        .file()
+        .map(|file| types::Location { mount: file.location.mount.clone(), path: file.location.path.clone() });
+    // A file in UTF-16 can grow by half as UTF-8.
+    let max_content = limits.size(Limit::File) / 2 * 3;
+    let Outcome { answer, mut files, diagnostics } = plugin
+        .call(job(plugin, probe, max_content), async |instance| {
+            let (guest, store) = instance.export(|exports| &exports.skill_provider)?;
+            match guest.call_load_skill(store, &listed.name, file.as_ref()).await? {
+                Ok(skill) if skill.content.len() > max_content => {
+                    Err(Refusal(format!("the skill is past {}", limits.name(Limit::File))).into())
+                }
+                answer => Ok(answer),
+            }
+        })
+        .await;
+
+    let failed =
+        |cause: &dyn std::fmt::Display| Error::Failed(format!("the skill `{}` cannot be loaded: {cause}", listed.name));
+    let wit::Skill { summary, content } = match (answer, diagnostics.last()) {
+        (Some(Ok(skill)), _) => skill,
+        (Some(Err(problem)), None) => return Err(failed(&plugin.report(Level::Error, problem, &files))),
+        (_, cause) => return Err(failed(&cause.map(Diagnostic::to_string).unwrap_or_default())),
+    };
+    let now = stamp(plugin, summary, &mut files).map_err(|cause| failed(&cause))?;
+    if now.name != listed.name {
+        return Err(Error::Conflict(format!(
+            "the skill `{}` has been renamed to `{}`; list the skills again",
+            listed.name,
+            excerpt(&now.name, 80)
+        )));
+    }
+    let Skill { description, invocation, when_to_use, metadata, .. } = now;
+    Ok(LoadedSkill { skill: Skill { description, invocation, when_to_use, metadata, ..listed.clone() }, content })
+}
+
+pub fn files(plugin: &Plugin, probe: Option<&Probe>) -> Files {
+    let reach = if probe.is_some() { Reach::Project } else { Reach::Host };
+    plugin.spec.files(reach, probe.map(|probe| probe.project.clone()))
+}
+
+fn job(plugin: &Plugin, probe: Option<&Probe>, answer_bytes: usize) -> Job {
+    Job { workspace: probe.map(|probe| probe.key.0), files: files(plugin, probe), time: Limit::CallTime, answer_bytes }
+}
+
+/// Gives a guest's summary the source, rank and path that the host knows to be true.
+fn stamp(plugin: &Arc<Plugin>, summary: wit::Summary, files: &mut Files) -> Result<Skill, &'static str> {
+    let wit::Summary { name, description, when_to_use, metadata, model_invocable, user_invocable, rank, file } =
+        summary;
+    let parse = |json: String| serde_json::from_str(&json).ok();
+    if metadata.as_ref().is_some_and(|json| json.len() > MAX_METADATA) {
+        return Err("its metadata is past the limit of 512 KiB");
+    }
+    let metadata = metadata.map(|json| parse(json).ok_or("its metadata is not a JSON object")).transpose()?;
+    let summary = Summary {
+        name,
+        description,
+        when_to_use,
+        metadata,
+        invocation: Invocation { model_invocable, user_invocable },
+    };
+
+    let location = file.map(Location::from);
+    let path = location
+        .as_ref()
+        .map(|location| files.shown(location).ok_or("its file is not in a mount of this call"))
+        .transpose()?;
+    let source = source(plugin, location.as_ref().map_or("", |location| &location.mount));
+    let file = location.map(|location| File { identity: files.identity(&location), location });
+    let rank = rank.max(plugin.spec.manifest.best_rank().unwrap_or(DEFAULT_RANK));
+    let skill = Skill::new(
+        summary,
+        plugin.name(),
+        source,
+        rank,
+        Origin::Plugin { plugin: plugin.clone(), reach: files.reach, file },
+    )?;
+    Ok(Skill { path: path.as_deref().map(Path::to_string_lossy).map(String::from), ..skill })
+}
+
+fn source(plugin: &Plugin, mount: &str) -> String {
+    let declared = mount.split('/').next().unwrap_or_default();
+    plugin.spec.manifest.reserved.sources.get(declared).cloned().unwrap_or_else(|| format!("plugin:{}", plugin.name()))
+}
+
+/// The mounts that the call looked into.
+fn roots(plugin: &Plugin, files: &mut Files) -> Vec<Root> {
+    let mounts: Vec<_> =
+        files.visible().map(|mount| Location { mount: mount.name.clone(), path: String::new() }).collect();
+    let root = |mount: Location| {
+        let state = match files.seen(&mount)? {
+            Ok(_) => RootState::Present,
+            Err(FsError::Absent | FsError::Dangling) => RootState::Missing,
+            Err(_) => RootState::Unreadable,
+        };
+        let path = files.shown(&mount)?.display().to_string();
+        Some(Root { provider: plugin.name().to_owned(), source: source(plugin, &mount.mount), path, state })
+    };
+    mounts.into_iter().filter_map(root).collect()
+}

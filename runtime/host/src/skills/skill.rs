@@ -1,0 +1,175 @@
+//! A skill as the catalog holds it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::Provider;
+use crate::sandbox::Plugin;
+use crate::text::is_kebab_case;
+use crate::vfs::{Location, Reach, Workspace};
+
+/// Who may call a skill.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Invocation {
+    /// Whether the model may load it.
+    pub model_invocable: bool,
+    /// Whether the user may call it by name.
+    pub user_invocable: bool,
+}
+
+impl Default for Invocation {
+    fn default() -> Self {
+        Self { model_invocable: true, user_invocable: true }
+    }
+}
+
+/// What a provider says of a skill.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    /// Lower-case ASCII words joined by hyphens.
+    pub name: String,
+    /// What it does. It must not be empty.
+    pub description: String,
+    /// When the model should reach for it.
+    pub when_to_use: Option<String>,
+    /// The author's own fields.
+    pub metadata: Option<Map<String, Value>>,
+    /// Who may call it.
+    #[serde(default)]
+    pub invocation: Invocation,
+}
+
+impl Summary {
+    /// A skill that both the model and the user may call.
+    pub fn new(name: impl Into<String>, description: impl Into<String>) -> Self {
+        Self { name: name.into(), description: description.into(), ..Self::default() }
+    }
+}
+
+/// A skill in the catalog. Its source, rank, provider and path come from the host, never from a plugin.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Skill {
+    /// Lower-case ASCII words joined by hyphens.
+    pub name: String,
+    /// What it does.
+    pub description: String,
+    /// One of the six roots' names, `runtime`, or `plugin:NAME`.
+    pub source: String,
+    /// Within a layer, the lower rank wins a name.
+    pub rank: u32,
+    /// Who offered it.
+    pub provider: String,
+    /// Its file, as the user would name it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// Who may call it.
+    pub invocation: Invocation,
+    /// When the model should reach for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when_to_use: Option<String>,
+    /// A JSON object of the author's own fields.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metadata: Option<Box<RawValue>>,
+    #[serde(skip)]
+    pub(super) origin: Origin,
+}
+
+/// Where a skill's body comes from.
+#[derive(Clone)]
+pub(super) enum Origin {
+    Runtime(Arc<str>),
+    Harness(Arc<dyn Provider>),
+    Plugin { plugin: Arc<Plugin>, reach: Reach, file: Option<File> },
+}
+
+#[derive(Clone)]
+pub(super) struct File {
+    pub location: Location,
+    /// Whether it is on this machine, and its real path there, if the provider looked at it.
+    pub identity: Option<(bool, PathBuf)>,
+}
+
+/// A skill with its instructions.
+#[derive(Serialize)]
+pub struct LoadedSkill {
+    /// As it reads now.
+    #[serde(flatten)]
+    pub skill: Skill,
+    /// The text for the model.
+    pub content: String,
+}
+
+/// How the model can reach the files beside a skill.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(tag = "via", rename_all = "lowercase")]
+pub enum Resources<'a> {
+    /// With its own tools, in this folder of the workspace.
+    Path {
+        /// The skill's folder.
+        path: &'a Path,
+    },
+    /// Only through Stockade: the folder is on the host, and the workspace is not.
+    Server,
+}
+
+impl Skill {
+    pub(super) fn new(
+        summary: Summary,
+        provider: &str,
+        source: String,
+        rank: u32,
+        origin: Origin,
+    ) -> Result<Self, &'static str> {
+        let Summary { name, description, when_to_use, metadata, invocation } = summary;
+        if !is_kebab_case(&name) {
+            return Err("a skill's name must be lower-case ASCII letters and digits, in words joined by hyphens");
+        }
+        if description.is_empty() {
+            return Err("a skill's description must not be empty");
+        }
+        let metadata = metadata.and_then(|fields| serde_json::value::to_raw_value(&fields).ok());
+        let when_to_use = when_to_use.filter(|text| !text.is_empty());
+        Ok(Self {
+            name,
+            description,
+            source,
+            rank,
+            provider: provider.to_owned(),
+            path: None,
+            invocation,
+            when_to_use,
+            metadata,
+            origin,
+        })
+    }
+
+    /// How a model that works in `workspace` reaches the skill's folder, if it has one.
+    pub fn resources(&self, workspace: &Workspace) -> Option<Resources<'_>> {
+        let Origin::Plugin { reach, .. } = &self.origin else { return None };
+        let path = Path::new(self.path.as_ref()?).parent()?;
+        Some(if *reach == Reach::Project || workspace.is_local() {
+            Resources::Path { path }
+        } else {
+            Resources::Server
+        })
+    }
+
+    pub(super) fn file(&self) -> Option<&File> {
+        match &self.origin {
+            Origin::Plugin { file, .. } => file.as_ref(),
+            Origin::Runtime(_) | Origin::Harness(_) => None,
+        }
+    }
+
+    /// The same skill, to go with its body.
+    pub(super) fn with_content(&self, content: String) -> LoadedSkill {
+        LoadedSkill { skill: self.clone(), content }
+    }
+}

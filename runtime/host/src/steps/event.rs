@@ -1,0 +1,119 @@
+//! What a harness tells Stockade about a session, and what it gets back.
+
+use serde::Serialize;
+
+use crate::Diagnostic;
+
+/// Something that happened in a session.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Event {
+    /// Milliseconds since 1970.
+    pub time_ms: u64,
+    /// What happened.
+    pub what: Happening,
+}
+
+/// An event with its content. A hook sees only the shape of it, unless it was granted `conversation`.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Happening {
+    /// A new turn began.
+    TurnStart,
+    /// The human wrote this.
+    HumanMessage(String),
+    /// The harness or a plugin put this before the model.
+    Notice(String),
+    /// The model answered, which is one step.
+    Reply {
+        /// Its visible text, without reasoning.
+        text: String,
+        /// Its tool calls, in order.
+        calls: Vec<ToolCall>,
+    },
+    /// A tool answered.
+    ToolResult {
+        /// The id of the call.
+        call_id: String,
+        /// The answer.
+        content: String,
+        /// Whether it reported an error.
+        failed: bool,
+    },
+    /// The harness accepted a new todo list.
+    Todos(Vec<Todo>),
+}
+
+/// A tool call that the model made.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ToolCall {
+    /// What its result will refer to.
+    pub id: String,
+    /// The tool.
+    pub name: String,
+    /// As the model wrote them, which may not be JSON.
+    pub arguments: String,
+}
+
+/// One item of a todo list.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Todo {
+    /// What is to be done.
+    pub content: String,
+    /// Where it stands.
+    pub status: TodoStatus,
+}
+
+/// Where a [`Todo`] stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TodoStatus {
+    /// Not begun.
+    Pending,
+    /// Being worked on.
+    InProgress,
+    /// Done.
+    Completed,
+    /// Anything else.
+    Other,
+}
+
+/// The step that is about to start.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Step {
+    /// From 1.
+    pub turn: u32,
+    /// Within the turn, from 1.
+    pub step: u32,
+    /// Milliseconds since 1970.
+    pub time_ms: u64,
+}
+
+/// What a [`Verdict`] asks of the harness.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    /// Put the text before the model in this step.
+    Remind,
+    /// End the turn, keep queued input, and show the text to the user.
+    Stop,
+}
+
+/// One rule's intervention.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Verdict {
+    /// Whose rule it is.
+    pub plugin: String,
+    /// The rule.
+    pub rule: String,
+    /// What to do.
+    pub action: Action,
+    /// What to say.
+    pub text: String,
+}
+
+/// What the hooks said before a step.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Decision {
+    /// In the order of the plugins. A stop comes alone, and with none the step proceeds.
+    pub verdicts: Vec<Verdict>,
+    /// Hooks that failed or were denied something.
+    pub diagnostics: Vec<Diagnostic>,
+}

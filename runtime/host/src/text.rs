@@ -1,0 +1,99 @@
+//! Text as people save and type it.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+/// How far into a file a NUL marks it as binary. dsh looks as far.
+const BINARY_SAMPLE: usize = 8192;
+
+/// UTF-8, or UTF-16 with a byte-order mark. `None` for any other encoding, and for binary data.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let is_binary = text.as_bytes()[..text.len().min(BINARY_SAMPLE)].contains(&0);
+    (!malformed && !is_binary).then_some(text)
+}
+
+/// Parses JSON that JavaScript wrote. A string that it cut inside an emoji keeps half a surrogate
+/// pair as an escape, which serde_json refuses; that half reads as U+FFFD.
+pub fn parse_json(json: &[u8]) -> serde_json::Result<Value> {
+    serde_json::from_slice(json).or_else(|_| serde_json::from_slice(&replace_lone_surrogates(json)))
+}
+
+fn replace_lone_surrogates(json: &[u8]) -> Vec<u8> {
+    let escaped_unit = |at: usize| {
+        let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let (mut mended, mut at) = (json.to_vec(), 0);
+    while let Some(byte) = json.get(at) {
+        at += match (byte, escaped_unit(at)) {
+            (_, Some(0xD800..0xDC00)) if matches!(escaped_unit(at + 6), Some(0xDC00..0xE000)) => 12,
+            (_, Some(0xD800..0xE000)) => {
+                mended[at..at + 6].copy_from_slice(b"\\ufffd");
+                6
+            }
+            (b'\\', _) => 2,
+            _ => 1,
+        };
+    }
+    mended
+}
+
+/// The candidate that `typed` most likely stands for.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.chars().take(200).flat_map(char::to_lowercase).collect();
+    candidates.into_iter().min_by_key(|candidate| strsim::osa_distance(&typed, &candidate.to_lowercase()))
+}
+
+/// Whether `name` is lower-case ASCII words joined by single hyphens, as skills and plugins are named.
+pub fn is_kebab_case(name: &str) -> bool {
+    name.split('-').all(|word| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')))
+}
+
+/// Whether a plugin may use `name` for a rule, a section or a setting.
+pub(crate) fn is_label(name: &str) -> bool {
+    (1..=64).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:".contains(&byte))
+}
+
+/// Whether a terminal would act on `character`, or reorder text around it, rather than show it.
+pub fn is_deceptive(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The start of `text`, for quoting in a message.
+pub(crate) fn excerpt(text: &str, max_bytes: usize) -> Cow<'_, str> {
+    if text.len() <= max_bytes {
+        text.into()
+    } else {
+        format!("{}…", &text[..text.floor_char_boundary(max_bytes)]).into()
+    }
+}
+
+/// The number, from 1, of the line that holds the byte at `offset`.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+}
+
+/// SHA-256 and the like, in lower-case hexadecimal.
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_an_emoji_reads_as_a_replacement_character() {
+        let parsed = parse_json(br#"["a\ud83d", "\ude00\ud83d\ude00", "\\ud83d"]"#).unwrap();
+        assert_eq!(parsed, serde_json::json!(["a\u{fffd}", "\u{fffd}😀", "\\ud83d"]));
+    }
+
+    #[test]
+    fn utf_16_needs_its_byte_order_mark() {
+        assert_eq!(decode(b"\xfe\xff\0a\0b").as_deref(), Some("ab"));
+        assert_eq!(decode(b"a\0b\0"), None);
+    }
+}

@@ -1,0 +1,173 @@
+//! What a filesystem must answer to be a workspace.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+/// The most children of one folder that a backend lists, against a folder that would fill the memory.
+pub(crate) const MAX_ENTRIES: usize = 200_000;
+
+/// One answer for each path asked about, in order, or none at all.
+pub type Batch<T> = Result<Vec<Result<T, FsError>>, Unavailable>;
+
+/// One machine's files. Each method is one round trip, however many paths it is given.
+#[async_trait]
+pub trait Backend: Send + Sync + 'static {
+    /// Follows each absolute path, links and all, to where it ends.
+    async fn stat(&self, paths: Vec<PathBuf>) -> Batch<Stat>;
+
+    /// Lists folders, given the real paths that `stat` returned, in any order of entries.
+    async fn list(&self, folders: Vec<PathBuf>) -> Batch<Vec<Entry>>;
+
+    /// Reads regular files of at most `max_bytes`, given the real paths that `stat` returned.
+    /// Those have been judged, so a link that has appeared on one since must not be followed.
+    async fn read(&self, files: Vec<PathBuf>, max_bytes: usize) -> Batch<Vec<u8>>;
+
+    /// Whether these are this machine's own files, which can be watched and which its tools can open.
+    fn is_local(&self) -> bool {
+        false
+    }
+
+    /// The real path of the user's home there, if it is known.
+    fn user_home(&self) -> Option<PathBuf> {
+        None
+    }
+}
+
+/// The backend did not answer, for this reason. Nothing is known about any path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Unavailable(pub String);
+
+/// What is at a path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A regular file.
+    File,
+    /// A folder.
+    Folder,
+    /// A symbolic link. Only a listing has these.
+    Link,
+    /// A FIFO, socket or device.
+    Other,
+}
+
+/// Where a path ends.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Stat {
+    /// The absolute path with every link resolved.
+    pub real: PathBuf,
+    /// What is there.
+    pub kind: Kind,
+    /// A regular file's length in bytes.
+    pub size: Option<u64>,
+    /// A regular file's version. Without one, nothing read from it is cached.
+    pub version: Option<Version>,
+}
+
+/// A value that changes when a file does.
+#[derive(Debug, Clone, Eq)]
+pub struct Version {
+    /// The opaque value.
+    pub tag: String,
+    /// False if the file was written so lately that another write could get the same tag.
+    pub settled: bool,
+}
+
+impl PartialEq for Version {
+    fn eq(&self, other: &Self) -> bool {
+        self.tag == other.tag
+    }
+}
+
+/// One child of a folder.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entry {
+    /// Its name.
+    pub name: OsString,
+    /// What it is, without following a link.
+    pub kind: Kind,
+}
+
+impl Entry {
+    /// An entry that came from another machine, whose name must be one path segment.
+    pub fn checked(name: String, kind: Kind) -> Result<Self, String> {
+        if matches!(name.as_str(), "" | "." | "..") || name.contains(['/', '\0']) {
+            return Err(format!("{name:?} is not the name of an entry"));
+        }
+        Ok(Self { name: name.into(), kind })
+    }
+}
+
+/// Why one path failed.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum FsError {
+    /// Nothing is there.
+    #[error("it does not exist")]
+    Absent,
+    /// A link on the way points at nothing.
+    #[error("it is a link to something that does not exist")]
+    Dangling,
+    /// Links on the way point at each other.
+    #[error("it is a link loop")]
+    Loop,
+    /// It exists, but the system refuses it or it is of the wrong kind.
+    #[error("{0}")]
+    Unreadable(String),
+    /// It is past a limit.
+    #[error("{0}")]
+    TooLarge(String),
+    /// The backend did not answer.
+    #[error("{0}")]
+    Unavailable(String),
+    /// Stockade's own refusal, which no backend gives.
+    #[error("access is denied")]
+    Denied,
+    /// The path breaks the rules of [`RelativePath`](super::RelativePath).
+    #[error("{0}")]
+    InvalidPath(String),
+    /// The file was wanted as text and is not.
+    #[error("it is not UTF-8 text; save it as UTF-8")]
+    NotText,
+}
+
+impl FsError {
+    pub(crate) fn not_a_file() -> Self {
+        Self::Unreadable("it is not a regular file, but a folder, FIFO, socket or device".into())
+    }
+
+    pub(crate) fn not_a_folder() -> Self {
+        Self::Unreadable("it is not a folder".into())
+    }
+
+    /// The answer for a file of more than `max_bytes`.
+    pub fn larger_than(max_bytes: usize) -> Self {
+        Self::TooLarge(format!("it has more than {max_bytes} bytes"))
+    }
+
+    pub(crate) fn too_many_entries() -> Self {
+        Self::TooLarge(format!("it has more than the limit of {MAX_ENTRIES} entries"))
+    }
+}
+
+impl From<io::Error> for FsError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Absent,
+            _ => Self::Unreadable(format!("it cannot be read: {error}")),
+        }
+    }
+}
+
+/// Exactly `count` answers, whatever the backend did.
+pub(crate) fn each<T>(batch: Batch<T>, count: usize) -> Vec<Result<T, FsError>> {
+    let cause = match batch {
+        Ok(answers) if answers.len() == count => return answers,
+        Ok(answers) => format!("the workspace gave {} answers for {count} paths", answers.len()),
+        Err(Unavailable(cause)) => cause,
+    };
+    (0..count).map(|_| Err(FsError::Unavailable(cause.clone()))).collect()
+}

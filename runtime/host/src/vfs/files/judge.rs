@@ -1,0 +1,232 @@
+//! Finds out where each location ends, and whether its mount reaches that far.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{BYTES_PER_PATH, Files, Found, Location};
+use crate::Diagnostic;
+use crate::text::excerpt;
+use crate::vfs::footprint::Seen;
+use crate::vfs::mount::Bounds;
+use crate::vfs::{Anchor, Backend, FsError, Kind, Mount, Mounts, RelativePath, Stat};
+
+/// A mount, placed on its backend for this call.
+struct Placed {
+    mount: Mount,
+    backend: Arc<dyn Backend>,
+    anchor: PathBuf,
+    root: PathBuf,
+    /// For a project mount, the project's real root.
+    fence: Option<PathBuf>,
+}
+
+/// A validated location.
+struct Target {
+    placed: Arc<Placed>,
+    path: PathBuf,
+    /// How many segments it has below the mount's anchor.
+    depth: usize,
+}
+
+impl Files {
+    /// Takes one round trip, and a second if a path is missing or a link leaves its mount.
+    pub(in crate::vfs) async fn find(&mut self, locations: &[Location]) -> Vec<Result<Found, FsError>> {
+        let mut placed = HashMap::new();
+        let targets: Vec<_> = locations.iter().map(|location| self.target(location, &mut placed)).collect();
+
+        let ends = targets.iter().flatten().map(|target| (&target.placed.backend, target.path.as_path()));
+        let mounts = placed
+            .values()
+            .flat_map(|placed| [(&placed.backend, placed.anchor.as_path()), (&placed.backend, &placed.root)]);
+        let requests = by_backend(mounts.chain(ends));
+        self.fetch(requests).await;
+
+        let mut doubtful = Vec::new();
+        for target in targets.iter().flatten() {
+            if !target.is_plainly_inside(self.footprint.on(&target.placed.backend)) {
+                // Past the limit these are not fetched, and then nothing vouches for the path.
+                if self.spend(target.depth * (2 * target.path.as_os_str().len() + BYTES_PER_PATH)).is_ok() {
+                    doubtful.push(target);
+                }
+            }
+        }
+        let requests =
+            by_backend(doubtful.iter().flat_map(|target| target.way().map(|path| (&target.placed.backend, path))));
+        self.fetch(requests).await;
+
+        targets.into_iter().map(|target| self.judge(&target?)).collect()
+    }
+
+    async fn fetch(&mut self, requests: Vec<(Arc<dyn Backend>, Vec<PathBuf>)>) {
+        for (backend, paths) in requests {
+            self.footprint.on(&backend).fetch(paths).await;
+        }
+    }
+
+    fn target(&mut self, location: &Location, known: &mut HashMap<String, Arc<Placed>>) -> Result<Target, FsError> {
+        let placed = match known.get(&location.mount) {
+            Some(placed) => placed.clone(),
+            None => {
+                let placed = Arc::new(self.place(&location.mount)?);
+                known.entry(location.mount.clone()).or_insert(placed).clone()
+            }
+        };
+        let below = RelativePath::new(&location.path).map_err(|cause| {
+            self.deny(
+                Diagnostic::warning(format!("denied: {cause}")).at(&placed.root),
+                format!("an invalid path in the mount `{}`", placed.mount.name),
+            );
+            FsError::InvalidPath(cause)
+        })?;
+        let path = below.below(&placed.root);
+        if self.footprint.on(&placed.backend).looked_at(&path).is_none() {
+            self.spend(2 * path.as_os_str().len() + BYTES_PER_PATH)?;
+        }
+        Ok(Target { path, depth: placed.mount.path.segments().count() + below.segments().count(), placed })
+    }
+
+    fn place(&mut self, name: &str) -> Result<Placed, FsError> {
+        let Some(mount) = self.visible().find(|mount| mount.name == name).cloned() else {
+            let name = excerpt(name, 64);
+            self.deny(
+                Diagnostic::warning(format!(
+                    "denied: the mount `{name}` is not granted, not set or not part of this call"
+                )),
+                "a mount that is not granted".into(),
+            );
+            return Err(FsError::Denied);
+        };
+        let (backend, anchor) = self.anchor(&mount)?;
+        let project = self.project.iter().flatten().find(|_| mount.anchor == Anchor::Project);
+        Ok(Placed {
+            backend,
+            root: mount.path.below(&anchor),
+            anchor,
+            fence: project.map(|project| project.real.clone()),
+            mount,
+        })
+    }
+
+    fn judge(&mut self, target: &Target) -> Result<Found, FsError> {
+        let seen = self.footprint.on(&target.placed.backend);
+        match target.refusal(seen, &self.mounts) {
+            None => Ok(Found { backend: target.placed.backend.clone(), stat: target.end(seen)?.clone() }),
+            Some(denial) => {
+                self.deny(denial, format!("a path beyond the reach of the mount `{}`", target.placed.mount.name));
+                Err(FsError::Denied)
+            }
+        }
+    }
+}
+
+impl Target {
+    /// The path, then each folder above it, short of the anchor.
+    fn way(&self) -> impl Iterator<Item = &Path> {
+        self.path.ancestors().take(self.depth.max(1))
+    }
+
+    /// Where it ends, unless a part of the way that the judgement rests on is unknown.
+    fn end<'a>(&self, seen: &'a Seen) -> Result<&'a Stat, FsError> {
+        if !self.is_plainly_inside(seen) {
+            for path in self.way() {
+                match seen.looked_at(path) {
+                    None => {
+                        return Err(FsError::TooLarge(
+                            "this call looked at more files than limits.memoryMiB allows".into(),
+                        ));
+                    }
+                    Some(Err(error @ FsError::Unavailable(_))) => return Err(error),
+                    Some(_) => {}
+                }
+            }
+        }
+        seen.stat(&self.path)
+    }
+
+    fn is_plainly_inside(&self, seen: &Seen) -> bool {
+        let Some(boundary) = self.placed.boundary(seen) else { return false };
+        let bounds = Bounds { boundary: &boundary, child: None, parent: None, fence: self.placed.fence.as_deref() };
+        seen.stat(&self.path).is_ok_and(|end| bounds.allow(end))
+    }
+
+    fn refusal(&self, seen: &Seen, mounts: &Mounts) -> Option<Diagnostic> {
+        let placed = &self.placed;
+        let denied = |path: &Path, cause: String| Some(Diagnostic::warning(format!("denied: {cause}")).at(path));
+        if !self.is_plainly_inside(seen) && !placed.allows(seen, &self.path) {
+            // A missing file beyond a refused link is refused too, or the answer would tell what is out there.
+            let refused = self
+                .way()
+                .filter(|path| !placed.allows(seen, path))
+                .filter_map(|path| Some((path, seen.stat(path).ok()?)));
+            let below_mount = |(path, _): &(&Path, &Stat)| path.starts_with(&placed.root);
+            if let Some((link, end)) = refused.filter(below_mount).last() {
+                let leaves_project = placed.fence.as_ref().is_some_and(|fence| !end.real.starts_with(fence));
+                let left = if leaves_project { "the project" } else { "the folder that was granted" };
+                return denied(link, format!("it is a link to {}, which is outside {left}", end.real.display()));
+            }
+        }
+        if placed.fence.is_some() {
+            let homes = [mounts.user_home.clone(), placed.backend.user_home()];
+            let is_home_or_above = |folder: &Path| {
+                folder.parent().is_none() || homes.iter().flatten().any(|home| home.starts_with(folder))
+            };
+            let mut folders = self.way().chain([placed.root.as_path()]).filter(|path| path.starts_with(&placed.root));
+            if let Some(folder) = folders.find(|path| seen.stat(path).is_ok_and(|end| is_home_or_above(&end.real))) {
+                return denied(
+                    folder,
+                    "as a project folder it would open your whole home; work in a project of its own".into(),
+                );
+            }
+        }
+        let end = self.way().find_map(|path| seen.stat(path).ok())?;
+        let is_own = matches!(placed.mount.anchor, Anchor::Own(_));
+        if !is_own && mounts.is_off_limits(&end.real) {
+            return denied(
+                &self.path,
+                "no plugin may reach Stockade's own files, or dsh's sessions, credentials or settings".into(),
+            );
+        }
+        None
+    }
+}
+
+impl Placed {
+    fn follows_links(&self) -> bool {
+        self.mount.links && !matches!(self.mount.anchor, Anchor::Own(_))
+    }
+
+    /// The real path that the mount stands for. Only under `links` may the mount itself be a link.
+    fn boundary(&self, seen: &Seen) -> Option<PathBuf> {
+        if self.follows_links() {
+            Some(seen.stat(&self.root).ok()?.real.clone())
+        } else {
+            Some(self.mount.path.below(&seen.stat(&self.anchor).ok()?.real))
+        }
+    }
+
+    /// Whether `path`, at or below the mount, exists and ends where the mount reaches.
+    fn allows(&self, seen: &Seen, path: &Path) -> bool {
+        let (Some(boundary), Ok(end)) = (self.boundary(seen), seen.stat(path)) else { return false };
+        let real_folder = |path: Option<&Path>| {
+            let stat = seen.stat(path?).ok().filter(|stat| self.follows_links() && stat.kind == Kind::Folder)?;
+            Some(stat.real.as_path())
+        };
+        let child = real_folder(path.ancestors().find(|folder| folder.parent() == Some(&self.root)));
+        Bounds { boundary: &boundary, child, parent: real_folder(path.parent()), fence: self.fence.as_deref() }
+            .allow(end)
+    }
+}
+
+fn by_backend<'a>(
+    paths: impl Iterator<Item = (&'a Arc<dyn Backend>, &'a Path)>,
+) -> Vec<(Arc<dyn Backend>, Vec<PathBuf>)> {
+    let mut requests: Vec<(Arc<dyn Backend>, Vec<PathBuf>)> = Vec::new();
+    for (backend, path) in paths {
+        match requests.iter_mut().find(|(known, _)| Arc::ptr_eq(known, backend)) {
+            Some((_, paths)) => paths.push(path.to_owned()),
+            None => requests.push((backend.clone(), vec![path.to_owned()])),
+        }
+    }
+    requests
+}

@@ -1,0 +1,195 @@
+//! What a call looked at and what it saw. Its result holds for as long as those answers do.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use futures_util::future::{join, join_all};
+
+use super::backend::each;
+use super::{Backend, Batch, Entry, FsError, Kind, Stat, Unavailable};
+
+/// The answers of each backend that was asked: the host's, the workspace's, or both.
+#[derive(Default)]
+pub struct Footprint(Vec<Seen>);
+
+/// What one backend answered.
+pub struct Seen {
+    backend: Arc<dyn Backend>,
+    stats: HashMap<OsString, Result<Stat, FsError>>,
+    listings: HashMap<PathBuf, u64>,
+    /// Why the backend did not answer, if it ever did not.
+    outage: Option<String>,
+    /// A read or a listing was lost on the way, so the result is not what these answers would give.
+    interrupted: bool,
+}
+
+impl Footprint {
+    pub fn on(&mut self, backend: &Arc<dyn Backend>) -> &mut Seen {
+        let known = self.0.iter().position(|seen| Arc::ptr_eq(&seen.backend, backend));
+        let index = known.unwrap_or_else(|| {
+            self.0.push(Seen {
+                backend: backend.clone(),
+                stats: HashMap::new(),
+                listings: HashMap::new(),
+                outage: None,
+                interrupted: false,
+            });
+            self.0.len() - 1
+        });
+        &mut self.0[index]
+    }
+
+    /// Why a backend did not answer, if one did not.
+    pub fn outage(&self) -> Option<&String> {
+        self.0.iter().find_map(|seen| seen.outage.as_ref())
+    }
+
+    /// What was seen of this machine's disk.
+    pub fn local(&self) -> Option<&Seen> {
+        self.0.iter().find(|seen| seen.backend.is_local())
+    }
+
+    /// Whether any of it is on a backend that sends no events.
+    pub fn needs_polling(&self) -> bool {
+        self.0.iter().any(|seen| !seen.backend.is_local())
+    }
+
+    /// Whether all of it is on `backend` or on this machine.
+    pub fn is_within(&self, backend: &Arc<dyn Backend>) -> bool {
+        self.0.iter().all(|seen| seen.backend.is_local() || Arc::ptr_eq(&seen.backend, backend))
+    }
+
+    /// Whether `path` was looked at, as it is spelled or as where another path ended.
+    pub fn touches(&self, path: &Path) -> bool {
+        let mut stats = self.0.iter().flat_map(|seen| &seen.stats);
+        stats.any(|(spelled, stat)| path == spelled || stat.as_ref().is_ok_and(|stat| stat.real == path))
+    }
+
+    /// Whether a change to any of its files is sure to show in that file's version.
+    pub fn is_settled(&self) -> bool {
+        let mut stats = self.0.iter().flat_map(|seen| seen.stats.values().flatten());
+        stats.all(|stat| stat.kind != Kind::File || stat.version.as_ref().is_some_and(|version| version.settled))
+    }
+
+    /// Asks everything again, in one batch for each backend, and says which footprints still hold.
+    pub async fn still_hold(footprints: &[&Self]) -> Vec<bool> {
+        let mut now = Self::default();
+        let all_seen = || footprints.iter().flat_map(|footprint| &footprint.0);
+        for seen in all_seen() {
+            now.on(&seen.backend);
+        }
+        join_all(now.0.iter_mut().map(|fresh| {
+            let earlier: Vec<_> = all_seen().filter(|seen| Arc::ptr_eq(&seen.backend, &fresh.backend)).collect();
+            fresh.repeat(earlier)
+        }))
+        .await;
+        footprints
+            .iter()
+            .map(|footprint| footprint.0.iter().all(|seen| seen.agrees_with(now.on(&seen.backend))))
+            .collect()
+    }
+}
+
+impl Seen {
+    /// Asks about those of `paths` that are not known yet. Within a call, each has one answer.
+    pub async fn fetch(&mut self, mut paths: Vec<PathBuf>) {
+        let mut asked = HashSet::new();
+        paths.retain(|path| !self.stats.contains_key(path.as_os_str()) && asked.insert(path.as_os_str().to_owned()));
+        if !paths.is_empty() {
+            let answers = each(self.unless_down(self.backend.stat(paths.clone())).await, paths.len());
+            self.note_outage(&answers);
+            self.stats.extend(paths.into_iter().map(PathBuf::into_os_string).zip(answers));
+        }
+    }
+
+    /// The answer for `path`, if it was fetched.
+    pub fn looked_at(&self, path: &Path) -> Option<Result<&Stat, FsError>> {
+        Some(self.stats.get(path.as_os_str())?.as_ref().map_err(Clone::clone))
+    }
+
+    /// The answer for a path that was fetched.
+    pub fn stat(&self, path: &Path) -> Result<&Stat, FsError> {
+        self.looked_at(path).unwrap_or(Err(FsError::Absent))
+    }
+
+    /// Lists real paths, each sorted by name.
+    pub async fn list(&mut self, folders: Vec<PathBuf>) -> Vec<Result<Vec<Entry>, FsError>> {
+        let listings = sorted(each(self.unless_down(self.backend.list(folders.clone())).await, folders.len()));
+        self.interrupted |= self.note_outage(&listings);
+        for (folder, listing) in folders.into_iter().zip(&listings) {
+            self.listings.entry(folder).or_insert_with(|| fingerprint(listing));
+        }
+        listings
+    }
+
+    /// Reads real paths. Their versions are known from `fetch`.
+    pub async fn read(&mut self, files: Vec<PathBuf>, max_bytes: usize) -> Vec<Result<Vec<u8>, FsError>> {
+        let count = files.len();
+        let contents = each(self.unless_down(self.backend.read(files, max_bytes)).await, count);
+        self.interrupted |= self.note_outage(&contents);
+        contents
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.stats.keys().map(Path::new)
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = &PathBuf> {
+        self.listings.keys()
+    }
+
+    pub fn has_listed(&self, folder: &Path) -> bool {
+        self.listings.contains_key(folder)
+    }
+
+    /// One time-out is enough: the rest of the call does not wait for the backend again.
+    async fn unless_down<T>(&self, request: impl Future<Output = Batch<T>>) -> Batch<T> {
+        match &self.outage {
+            Some(cause) => Err(Unavailable(cause.clone())),
+            None => request.await,
+        }
+    }
+
+    fn note_outage<T>(&mut self, answers: &[Result<T, FsError>]) -> bool {
+        let cause = answers.iter().find_map(|answer| match answer {
+            Err(FsError::Unavailable(cause)) => Some(cause),
+            _ => None,
+        });
+        cause.map(|cause| self.outage.get_or_insert_with(|| cause.clone())).is_some()
+    }
+
+    async fn repeat(&mut self, earlier: Vec<&Self>) {
+        let paths = earlier.iter().flat_map(|seen| seen.paths()).map(Path::to_owned).collect();
+        let folders: HashSet<_> = earlier.iter().flat_map(|seen| seen.listed()).cloned().collect();
+        let (folders, backend) = (Vec::from_iter(folders), self.backend.clone());
+        let list = async { if folders.is_empty() { Ok(Vec::new()) } else { backend.list(folders.clone()).await } };
+        let ((), listings) = join(self.fetch(paths), list).await;
+        let listings = sorted(each(listings, folders.len()));
+        self.listings = folders.into_iter().zip(listings.iter().map(fingerprint)).collect();
+    }
+
+    fn agrees_with(&self, now: &Self) -> bool {
+        let same = |before: &Result<Stat, FsError>, now: &Result<Stat, FsError>| match (before, now) {
+            // A workspace that is still down has not changed, whatever the latest excuse.
+            (Err(FsError::Unavailable(_)), Err(FsError::Unavailable(_))) => true,
+            _ => before == now,
+        };
+        !self.interrupted
+            && self.stats.iter().all(|(path, stat)| now.stats.get(path).is_some_and(|now| same(stat, now)))
+            && self.listings.iter().all(|(folder, listing)| now.listings.get(folder) == Some(listing))
+    }
+}
+
+fn sorted(mut listings: Vec<Result<Vec<Entry>, FsError>>) -> Vec<Result<Vec<Entry>, FsError>> {
+    listings.iter_mut().flatten().for_each(|entries| entries.sort_unstable());
+    listings
+}
+
+fn fingerprint(listing: &Result<Vec<Entry>, FsError>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    listing.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,154 @@
+//! The backend for this machine's disk.
+//!
+//! `stat` only finds out where a path ends. Content is reached through cap-std handles, opened one
+//! segment at a time without following links, so a link swapped in after the judgement leads nowhere.
+
+#![allow(clippy::disallowed_methods)]
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::fs::{self, Metadata};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, UNIX_EPOCH};
+
+use async_trait::async_trait;
+use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
+use cap_std::fs::{Dir, OpenOptions};
+
+use super::backend::MAX_ENTRIES;
+use super::resolve::{Node, Resolver};
+use super::{Backend, Batch, Entry, FsError, Kind, Stat, Unavailable, Version};
+use crate::platform;
+use crate::sync::blocking;
+
+/// File times come from a clock that moves in steps of up to 10 ms.
+const CLOCK_STEP: Duration = Duration::from_millis(20);
+
+/// This machine's disk.
+#[derive(Debug)]
+pub struct Local(());
+
+impl Local {
+    /// The one local backend.
+    pub fn shared() -> Arc<dyn Backend> {
+        static LOCAL: LazyLock<Arc<dyn Backend>> = LazyLock::new(|| Arc::new(Local(())));
+        LOCAL.clone()
+    }
+
+    /// Every entry on the way to `paths`, links and missing ones included: what there is to watch.
+    pub(crate) fn trail<'a>(paths: impl Iterator<Item = &'a Path>) -> HashSet<PathBuf> {
+        let mut resolver = Resolver::new(look);
+        paths.for_each(|path| drop(resolver.stat(path)));
+        resolver.into_trail().collect()
+    }
+
+    pub(crate) fn version(file: &Metadata) -> Version {
+        let (identity, changed) = platform::identity(file);
+        let nanos = changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
+        let age = changed.elapsed().unwrap_or_else(|ahead| ahead.duration());
+        Version { tag: format!("{identity:x}-{:x}-{nanos:x}", file.len()), settled: age > CLOCK_STEP }
+    }
+}
+
+#[async_trait]
+impl Backend for Local {
+    async fn stat(&self, paths: Vec<PathBuf>) -> Batch<Stat> {
+        let mut resolver = Resolver::new(look);
+        for_each(paths, move |path| resolver.stat(path)).await
+    }
+
+    async fn list(&self, folders: Vec<PathBuf>) -> Batch<Vec<Entry>> {
+        let mut handles = Handles::default();
+        for_each(folders, move |folder| list(handles.open_ambient(folder)?)).await
+    }
+
+    async fn read(&self, files: Vec<PathBuf>, max_bytes: usize) -> Batch<Vec<u8>> {
+        let mut handles = Handles::default();
+        for_each(files, move |file| {
+            let (folder, name) = file.parent().zip(file.file_name()).ok_or_else(FsError::not_a_file)?;
+            read(handles.open_ambient(folder)?, name.as_ref(), max_bytes)
+        })
+        .await
+    }
+
+    fn is_local(&self) -> bool {
+        true
+    }
+}
+
+async fn for_each<T: Send + 'static>(
+    paths: Vec<PathBuf>,
+    mut answer: impl FnMut(&Path) -> Result<T, FsError> + Send + 'static,
+) -> Batch<T> {
+    blocking(move || paths.iter().map(|path| answer(path)).collect()).await.map_err(Unavailable)
+}
+
+fn look(path: &Path) -> Result<Node, FsError> {
+    let metadata = fs::symlink_metadata(path)?;
+    Ok(match metadata.file_type() {
+        kind if kind.is_file() => Node::File { size: metadata.len(), version: Local::version(&metadata) },
+        kind if kind.is_dir() => Node::Folder,
+        kind if kind.is_symlink() => Node::Link(fs::read_link(path)?),
+        _ => Node::Other,
+    })
+}
+
+fn list(folder: &Dir) -> Result<Vec<Entry>, FsError> {
+    let mut entries = Vec::new();
+    for entry in folder.entries()? {
+        let entry = entry?;
+        let kind = match entry.file_type()? {
+            kind if kind.is_file() => Kind::File,
+            kind if kind.is_dir() => Kind::Folder,
+            // Also what some network filesystems leave unknown, which `stat` then settles.
+            _ => Kind::Link,
+        };
+        if entries.len() == MAX_ENTRIES {
+            return Err(FsError::too_many_entries());
+        }
+        entries.push(Entry { name: entry.file_name(), kind });
+    }
+    Ok(entries)
+}
+
+fn read(folder: &Dir, name: &Path, max_bytes: usize) -> Result<Vec<u8>, FsError> {
+    // Without `nonblock`, opening a FIFO would wait for a writer.
+    let file = folder.open_with(name, OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true))?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(FsError::not_a_file());
+    }
+    if metadata.len() > max_bytes as u64 {
+        return Err(FsError::larger_than(max_bytes));
+    }
+    let mut bytes = vec![0; metadata.len() as usize];
+    let mut file = file.into_std();
+    let first = file.read(&mut bytes)?;
+    bytes.truncate(first);
+    file.take((max_bytes - first) as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > max_bytes { Err(FsError::larger_than(max_bytes)) } else { Ok(bytes) }
+}
+
+/// The open folders on the way to the latest path, which the next one mostly shares.
+#[derive(Default)]
+pub(super) struct Handles(Vec<(OsString, Dir)>);
+
+impl Handles {
+    /// Opens the folder at a real path, failing if any segment is a link.
+    pub(super) fn open_ambient(&mut self, real: &Path) -> io::Result<&Dir> {
+        let root = real.ancestors().last().unwrap_or(real);
+        let names: Vec<_> = [root.as_os_str()].into_iter().chain(real.strip_prefix(root).unwrap_or(real)).collect();
+        let shared = self.0.iter().zip(&names).take_while(|((open, _), name)| open == *name).count();
+        self.0.truncate(shared);
+        for name in &names[shared..] {
+            let folder = match self.0.last() {
+                Some((_, parent)) => parent.open_dir_nofollow(name)?,
+                None => Dir::open_ambient_dir(name, cap_std::ambient_authority())?,
+            };
+            self.0.push((name.into(), folder));
+        }
+        self.0.last().map(|(_, folder)| folder).ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}

@@ -1,0 +1,25 @@
+//! The virtual filesystem: the only way that a plugin, or the `.git` probe, reaches a file.
+//!
+//! A [`Backend`] answers for one machine and knows no policy. `Files` is one call's view of its
+//! mounts: it asks where each path really ends, judges that, and only then reads. What it looked at
+//! is its `Footprint`, which is all that caching and watching need.
+
+mod backend;
+mod files;
+mod footprint;
+mod local;
+mod memory;
+mod mount;
+mod path;
+mod resolve;
+mod workspace;
+
+pub use backend::{Backend, Batch, Entry, FsError, Kind, Stat, Unavailable, Version};
+pub(crate) use files::{Files, Location, Reach};
+pub(crate) use footprint::Footprint;
+pub use local::Local;
+pub use memory::Memory;
+pub(crate) use mount::{Anchor, Mount, Mounts};
+pub use path::RelativePath;
+pub(crate) use workspace::Project;
+pub use workspace::Workspace;

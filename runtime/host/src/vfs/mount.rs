@@ -1,0 +1,85 @@
+//! Mounts, and the pure rule that says whether a path's end is within one.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Kind, RelativePath, Stat};
+
+/// What a mount hangs from.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Anchor {
+    /// The root of the current project, in the workspace.
+    Project,
+    /// One of the user's homes, or a path that the user typed, on the host.
+    Host(PathBuf),
+    /// The plugin's own package or data, among Stockade's files.
+    Own(PathBuf),
+}
+
+/// A granted folder or file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mount {
+    pub name: String,
+    pub anchor: Anchor,
+    pub path: RelativePath,
+    /// Whether it asked to follow the links that dotfile managers and skill installers make.
+    pub links: bool,
+}
+
+/// A plugin's mounts, and what none of them may reach.
+#[derive(Debug, Default, PartialEq)]
+pub struct Mounts {
+    pub granted: Vec<Mount>,
+    /// Real paths of Stockade's own files and of dsh's sessions, credentials and settings.
+    pub off_limits: Arc<[PathBuf]>,
+    /// The real path of the user's home.
+    pub user_home: Option<PathBuf>,
+}
+
+impl Mounts {
+    pub fn reach_project(&self) -> bool {
+        self.granted.iter().any(|mount| mount.anchor == Anchor::Project)
+    }
+
+    /// Letter case is ignored, as it is by the disks of macOS and Windows.
+    pub fn is_off_limits(&self, real: &Path) -> bool {
+        self.off_limits.iter().any(|guarded| {
+            let (real, guarded) = (real.as_os_str().as_encoded_bytes(), guarded.as_os_str().as_encoded_bytes());
+            real.split_at_checked(guarded.len()).is_some_and(|(start, rest)| {
+                rest.first().is_none_or(|next| std::path::is_separator(char::from(*next)))
+                    && start.eq_ignore_ascii_case(guarded)
+            })
+        })
+    }
+}
+
+/// Where a path in one mount may end. All of these are real paths.
+pub struct Bounds<'a> {
+    /// The mount.
+    pub boundary: &'a Path,
+    /// Under `links`: the folder directly in the mount that the path goes through.
+    pub child: Option<&'a Path>,
+    /// Under `links`: the folder that holds the path's last segment.
+    pub parent: Option<&'a Path>,
+    /// For a project mount: the project's root.
+    pub fence: Option<&'a Path>,
+}
+
+impl Bounds<'_> {
+    pub fn allow(&self, end: &Stat) -> bool {
+        let is_markdown = || {
+            end.kind == Kind::File && end.real.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+        };
+        self.hold(&end.real)
+            || (self.parent.is_some_and(|parent| self.hold(parent)) && is_markdown() && self.fences(&end.real))
+    }
+
+    fn hold(&self, real: &Path) -> bool {
+        (real.starts_with(self.boundary) || self.child.is_some_and(|child| real.starts_with(child)))
+            && self.fences(real)
+    }
+
+    fn fences(&self, real: &Path) -> bool {
+        self.fence.is_none_or(|fence| real.starts_with(fence))
+    }
+}

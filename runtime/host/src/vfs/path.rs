@@ -1,0 +1,118 @@
+//! The one place where a path from a plugin or a package is validated.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::text::excerpt;
+
+const MAX_BYTES: usize = 4096;
+const MAX_SEGMENTS: usize = 64;
+
+/// A path that stays below whatever it is joined to, on every platform. Empty means that folder itself.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(try_from = "String")]
+pub struct RelativePath(String);
+
+impl RelativePath {
+    /// Validates `/`-separated segments. Empty and `.` segments are dropped.
+    pub fn new(path: &str) -> Result<Self, String> {
+        let refuse = |cause: &str| Err(format!("the path {:?} {cause}", excerpt(path, 200)));
+        if path.len() > MAX_BYTES {
+            return refuse("is past the limit of 4096 bytes");
+        }
+        if path.starts_with('/') {
+            return refuse("is absolute");
+        }
+        if path.contains(['\0', '\\']) {
+            return refuse("has a NUL or a backslash");
+        }
+        let segments: Vec<_> = path.split('/').filter(|segment| !matches!(*segment, "" | ".")).collect();
+        if segments.len() > MAX_SEGMENTS {
+            return refuse("is past the limit of 64 segments");
+        }
+        for segment in &segments {
+            match segment.as_bytes() {
+                b".." => return refuse("has `..`"),
+                [drive, b':', ..] if drive.is_ascii_alphabetic() => return refuse("has a drive prefix"),
+                _ if is_device_name(segment) => return refuse("has a name that Windows keeps for a device; rename it"),
+                _ => {}
+            }
+        }
+        Ok(Self(segments.join("/")))
+    }
+
+    /// The segments, joined by `/`.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The segments in order.
+    pub fn segments(&self) -> impl Iterator<Item = &str> {
+        self.0.split_terminator('/')
+    }
+
+    /// This path below `folder`.
+    pub fn below(&self, folder: &Path) -> PathBuf {
+        let mut path = PathBuf::with_capacity(folder.as_os_str().len() + self.0.len() + 1);
+        path.push(folder);
+        path.extend(self.segments());
+        path
+    }
+}
+
+impl TryFrom<String> for RelativePath {
+    type Error = String;
+
+    fn try_from(path: String) -> Result<Self, String> {
+        Self::new(&path)
+    }
+}
+
+/// Windows reads these as devices in any folder and with any extension.
+fn is_device_name(segment: &str) -> bool {
+    let stem = segment.split(['.', ':']).next().unwrap_or_default().trim_end();
+    let numbered = |(port, number): (&str, &str)| {
+        ["com", "lpt"].iter().any(|name| port.eq_ignore_ascii_case(name))
+            && number.parse().is_ok_and(|digit: char| "123456789¹²³".contains(digit))
+    };
+    ["con", "prn", "aux", "nul", "conin$", "conout$"].iter().any(|name| stem.eq_ignore_ascii_case(name))
+        || stem.split_at_checked(3).is_some_and(numbered)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Component;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn what_could_leave_a_folder_or_open_a_device_is_refused() {
+        for path in ["..", "a/../b", "/etc", "a\\b", "a\0", "C:", "a/c:x", "NUL", "a/con.txt", "COM1", "lpt² .md"] {
+            assert!(RelativePath::new(path).is_err(), "{path:?}");
+        }
+    }
+
+    #[test]
+    fn ordinary_odd_names_are_kept() {
+        for path in ["a b/-c", "..a", "console", "com10", "ns:name", "评审/a\nb", ""] {
+            assert_eq!(RelativePath::new(path).unwrap().as_str(), path);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn an_accepted_path_only_descends(typed in r"(\.|\.\.|/|\\|a|C:|nul|\x00| |汉){0,8}") {
+            if let Ok(path) = RelativePath::new(&typed) {
+                let joined = path.below(Path::new("/mount"));
+                let below = joined.strip_prefix("/mount").unwrap();
+                prop_assert!(below.components().all(|part| matches!(part, Component::Normal(_))));
+                prop_assert_eq!(RelativePath::new(path.as_str()), Ok(path));
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A workspace, and the probe that finds a project's root in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use super::{Backend, Footprint, FsError, Kind, Local};
+use crate::sync::Id;
+
+/// Where the model works: a backend, and the folder at its top. Clones share their caches, and
+/// nothing is shared between two workspaces.
+#[derive(Clone)]
+pub struct Workspace {
+    pub(crate) id: Id,
+    pub(crate) backend: Arc<dyn Backend>,
+    top: PathBuf,
+    start: PathBuf,
+}
+
+/// The root of a project.
+#[derive(Clone)]
+pub(crate) struct Project {
+    pub backend: Arc<dyn Backend>,
+    /// As the user would name it.
+    pub root: PathBuf,
+    pub real: PathBuf,
+}
+
+impl Workspace {
+    /// A workspace on `backend`. No project file or `.git` above `top` is looked at.
+    pub fn new(backend: Arc<dyn Backend>, top: impl Into<PathBuf>) -> Self {
+        let top = top.into();
+        Self { id: Id::unique(), backend, start: top.clone(), top }
+    }
+
+    /// A folder of this machine, given by its absolute path.
+    pub fn folder(top: impl Into<PathBuf>) -> Self {
+        Self::new(Local::shared(), top)
+    }
+
+    /// The workspace that a user names: a folder of this machine.
+    pub fn named(name: &str) -> crate::Result<Self> {
+        let top = std::path::absolute(name)
+            .map_err(|cause| crate::Error::Invalid(format!("the workspace {name:?}: {cause}")))?;
+        Ok(Self::folder(top))
+    }
+
+    /// The whole of this machine.
+    pub fn this_machine() -> Self {
+        static MACHINE: LazyLock<Workspace> = LazyLock::new(|| Workspace::folder("/"));
+        MACHINE.clone()
+    }
+
+    /// The working directory when none is given.
+    pub fn start(&self) -> &Path {
+        &self.start
+    }
+
+    /// Whether its files are this machine's.
+    pub fn is_local(&self) -> bool {
+        self.backend.is_local()
+    }
+
+    /// The nearest folder from `cwd` up to the top that holds `.git`, else `cwd`. It takes two round
+    /// trips, and never guesses: a wrong root would load another project's skills.
+    pub(crate) async fn find_project(&self, cwd: &Path, footprint: &mut Footprint) -> Result<Project, String> {
+        let seen = footprint.on(&self.backend);
+        let spellings = || cwd.ancestors().filter(|folder| folder.is_absolute());
+        seen.fetch(spellings().chain([cwd, &self.top]).map(Path::to_owned).collect()).await;
+        let real_folder = |what: &str, path: &Path| match seen.stat(path) {
+            Ok(stat) if stat.kind == Kind::Folder => Ok(stat.real.clone()),
+            Ok(_) => Err(format!("{what} {} is not a folder", path.display())),
+            Err(FsError::Unavailable(cause)) => Err(cause),
+            Err(cause) => Err(format!("{what} {}: {cause}", path.display())),
+        };
+        let top = real_folder("the workspace", &self.top)?;
+        let real_cwd = real_folder("the working directory", cwd)?;
+        if !real_cwd.starts_with(&top) {
+            return Err(format!("the working directory {} is outside the workspace {}", cwd.display(), top.display()));
+        }
+
+        let folders = || real_cwd.ancestors().take_while(|folder| folder.starts_with(&top));
+        seen.fetch(folders().map(|folder| folder.join(".git")).collect()).await;
+        let mut real = real_cwd.as_path();
+        for folder in folders() {
+            match seen.stat(&folder.join(".git")) {
+                Ok(git) if git.kind != Kind::Other => {
+                    real = folder;
+                    break;
+                }
+                Ok(_) | Err(FsError::Absent | FsError::Dangling | FsError::Loop) => {}
+                Err(cause) => return Err(format!("{}: {cause}", folder.join(".git").display())),
+            }
+        }
+        let is_plain = |spelling: &&Path| !spelling.iter().any(|segment| segment == "..");
+        let root =
+            spellings().filter(is_plain).find(|spelling| seen.stat(spelling).is_ok_and(|stat| stat.real == real));
+        Ok(Project { backend: self.backend.clone(), root: root.unwrap_or(real).to_owned(), real: real.to_owned() })
+    }
+}

@@ -1,0 +1,248 @@
+//! Watching follows reading: a result is fresh until something in its footprint changes.
+//!
+//! While someone listens, this machine's files are watched through the system and other backends
+//! are polled. Whatever no event vouches for is checked again when it is read.
+
+mod system;
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::time::Duration;
+
+use lru::LruCache;
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::sync::{Id, blocking, lock};
+use crate::vfs::{Footprint, Local, Workspace};
+use system::SystemWatches;
+
+/// A burst has ended when nothing has changed for this long…
+const QUIET: Duration = Duration::from_millis(15);
+/// …and one that goes on is reported this often.
+const LONGEST_BURST: Duration = Duration::from_millis(250);
+
+/// What a change concerns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Settings,
+    Skills,
+    Prompt,
+    /// Not a change: a project is no longer watched.
+    Unwatched,
+}
+
+/// A workspace, and a project's root in it.
+pub type ProjectKey = (Id, PathBuf);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct WatchOptions {
+    pub enabled: bool,
+    pub use_polling: bool,
+    pub poll_interval: Duration,
+    pub max_projects: usize,
+}
+
+/// The footprint of a result. It is watched for as long as someone holds it.
+pub struct Tracked {
+    footprint: Footprint,
+    topic: Topic,
+    project: Option<ProjectKey>,
+    stale: AtomicBool,
+    dropped: AtomicBool,
+    /// Every local entry on the way to the footprint's paths, once the system watches them.
+    trail: OnceLock<HashSet<PathBuf>>,
+    /// Why the system would not watch them.
+    pub failure: OnceLock<String>,
+}
+
+impl Tracked {
+    pub fn is_stale(&self) -> bool {
+        self.stale.load(SeqCst)
+    }
+
+    fn has_events(&self) -> bool {
+        self.trail.get().is_some() && self.failure.get().is_none() && !self.footprint.needs_polling()
+    }
+}
+
+pub struct Watcher {
+    listening: AtomicBool,
+    options: Mutex<WatchOptions>,
+    tracked: Mutex<Vec<Weak<Tracked>>>,
+    projects: Mutex<LruCache<ProjectKey, ()>>,
+    pending: Mutex<BTreeSet<Topic>>,
+    signalled: Notify,
+    has_work_to_poll: Notify,
+    system: SystemWatches,
+}
+
+impl Watcher {
+    pub fn new(options: WatchOptions) -> Arc<Self> {
+        Arc::new_cyclic(|watcher| Self {
+            listening: AtomicBool::new(false),
+            options: Mutex::new(options),
+            tracked: Mutex::default(),
+            projects: Mutex::new(LruCache::unbounded()),
+            pending: Mutex::default(),
+            signalled: Notify::new(),
+            has_work_to_poll: Notify::new(),
+            system: SystemWatches::new(watcher.clone()),
+        })
+    }
+
+    /// New options apply to what is read from now on, so everything read before goes stale.
+    pub fn configure(&self, options: WatchOptions) {
+        if std::mem::replace(&mut *lock(&self.options), options.clone()) != options {
+            self.live().iter().for_each(|tracked| self.invalidate(tracked));
+        }
+    }
+
+    /// Starts watching, also what was read earlier.
+    pub async fn start(self: &Arc<Self>) {
+        self.listening.store(true, SeqCst);
+        lock(&self.pending).clear();
+        for tracked in self.live() {
+            self.arm(&tracked).await;
+        }
+    }
+
+    pub async fn track(
+        self: &Arc<Self>,
+        footprint: Footprint,
+        topic: Topic,
+        project: Option<ProjectKey>,
+    ) -> Arc<Tracked> {
+        let (stale, dropped) = Default::default();
+        let tracked = Arc::new(Tracked {
+            footprint,
+            topic,
+            project,
+            stale,
+            dropped,
+            trail: OnceLock::new(),
+            failure: OnceLock::new(),
+        });
+        lock(&self.tracked).retain(|other| other.strong_count() > 0);
+        lock(&self.tracked).push(Arc::downgrade(&tracked));
+        self.arm(&tracked).await;
+        tracked
+    }
+
+    /// Whether the result that goes with `tracked` may be used again.
+    pub async fn is_fresh(&self, tracked: &Arc<Tracked>) -> bool {
+        if tracked.is_stale() || tracked.failure.get().is_some() {
+            return false;
+        }
+        if let Some(project) = &tracked.project {
+            lock(&self.projects).promote(project);
+        }
+        tracked.has_events()
+            || (self.recheck(vec![tracked.clone()]).await.is_empty()
+                && !tracked.is_stale()
+                && tracked.footprint.is_settled())
+    }
+
+    /// Catches up with what a harness did in `workspace`, without waiting for events. Returns the
+    /// changes that listeners have not heard of yet.
+    pub async fn observe(&self, workspace: &Workspace, written: Option<&Path>) -> BTreeSet<Topic> {
+        let mut concerned = self.live();
+        concerned.retain(|tracked| tracked.footprint.is_within(&workspace.backend));
+        let (known, others): (Vec<_>, Vec<_>) =
+            concerned.into_iter().partition(|tracked| written.is_some_and(|path| tracked.footprint.touches(path)));
+        known.iter().for_each(|tracked| self.invalidate(tracked));
+        let mut topics = self.recheck(others).await;
+        topics.extend(known.iter().map(|tracked| tracked.topic));
+        topics.extend(lock(&self.pending).iter().filter(|_| self.listening.load(SeqCst)));
+        topics
+    }
+
+    pub fn signal(&self, topic: Topic) {
+        lock(&self.pending).insert(topic);
+        self.signalled.notify_one();
+    }
+
+    /// Waits for the next burst of changes to settle, and returns what it concerned.
+    pub async fn changes(&self) -> BTreeSet<Topic> {
+        self.signalled.notified().await;
+        let started = Instant::now();
+        while started.elapsed() < LONGEST_BURST && timeout(QUIET, self.signalled.notified()).await.is_ok() {}
+        std::mem::take(&mut *lock(&self.pending))
+    }
+
+    /// Polls what has no events, while `has_listeners`. With nothing to poll, it sets no timer.
+    pub async fn poll(&self, has_listeners: impl Fn() -> bool) {
+        let without_events = || self.live().into_iter().filter(|tracked| !tracked.has_events() && !tracked.is_stale());
+        loop {
+            let options = lock(&self.options).clone();
+            if !options.enabled || without_events().next().is_none() {
+                self.has_work_to_poll.notified().await;
+                continue;
+            }
+            sleep(options.poll_interval).await;
+            if has_listeners() {
+                self.recheck(without_events().collect()).await;
+            }
+        }
+    }
+
+    async fn arm(self: &Arc<Self>, tracked: &Arc<Tracked>) {
+        if !self.listening.load(SeqCst) {
+            return;
+        }
+        let options = lock(&self.options).clone();
+        self.make_room(tracked.project.as_ref(), options.max_projects);
+        if options.enabled && !options.use_polling && tracked.footprint.local().is_some() {
+            let (watcher, armed) = (self.clone(), tracked.clone());
+            let watched = blocking(move || {
+                armed
+                    .trail
+                    .get_or_init(|| Local::trail(armed.footprint.local().into_iter().flat_map(|seen| seen.paths())));
+                watcher.system.cover(&watcher)
+            });
+            match watched.await.flatten() {
+                Err(cause) => drop(tracked.failure.set(cause)),
+                // A file may have changed between being read and being watched.
+                Ok(()) if tracked.has_events() => drop(self.recheck(vec![tracked.clone()]).await),
+                Ok(()) => {}
+            }
+        }
+        self.has_work_to_poll.notify_one();
+    }
+
+    fn make_room(&self, project: Option<&ProjectKey>, max_projects: usize) {
+        let Some(project) = project else { return };
+        let mut projects = lock(&self.projects);
+        projects.put(project.clone(), ());
+        while projects.len() > max_projects {
+            let oldest = projects.pop_lru().map(|(key, ())| key);
+            for tracked in self.live().iter().filter(|tracked| tracked.project == oldest) {
+                tracked.dropped.store(true, SeqCst);
+                tracked.stale.store(true, SeqCst);
+            }
+            self.signal(Topic::Unwatched);
+        }
+    }
+
+    /// Invalidates those whose files have changed, and returns their topics.
+    async fn recheck(&self, all: Vec<Arc<Tracked>>) -> BTreeSet<Topic> {
+        let fresh: Vec<_> = all.iter().filter(|tracked| !tracked.is_stale()).collect();
+        let footprints: Vec<_> = fresh.iter().map(|tracked| &tracked.footprint).collect();
+        let holding = Footprint::still_hold(&footprints).await;
+        let changed: Vec<_> =
+            fresh.into_iter().zip(holding).filter(|(_, holds)| !holds).map(|(tracked, _)| tracked).collect();
+        changed.iter().for_each(|tracked| self.invalidate(tracked));
+        changed.iter().map(|tracked| tracked.topic).collect()
+    }
+
+    fn invalidate(&self, tracked: &Tracked) {
+        tracked.stale.store(true, SeqCst);
+        self.signal(tracked.topic);
+    }
+
+    fn live(&self) -> Vec<Arc<Tracked>> {
+        lock(&self.tracked).iter().filter_map(Weak::upgrade).filter(|tracked| !tracked.dropped.load(SeqCst)).collect()
+    }
+}

@@ -1,0 +1,115 @@
+//! The system's watches: one for each folder that holds an entry of some trail, never recursive.
+
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, Weak};
+
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, EventKindMask, PathOp, RecommendedWatcher, Watcher as _};
+
+use super::{Tracked, Watcher};
+use crate::sync::lock;
+
+pub struct SystemWatches {
+    owner: Weak<Watcher>,
+    /// Held while waiting on notify's thread, so the event handler must never take it.
+    state: Mutex<(Option<RecommendedWatcher>, HashSet<OsString>)>,
+    /// Entries that were removed or renamed. The watches at and below them are gone, or watch the wrong folder.
+    lost: Mutex<HashSet<PathBuf>>,
+}
+
+impl SystemWatches {
+    pub fn new(owner: Weak<Watcher>) -> Self {
+        Self { owner, state: Mutex::default(), lost: Mutex::default() }
+    }
+
+    /// Watches exactly the folders that the live footprints need.
+    pub fn cover(&self, owner: &Watcher) -> Result<(), String> {
+        let (system, watched) = &mut *lock(&self.state);
+        let system = match system {
+            Some(system) => system,
+            None => system.insert(self.connect().map_err(|error| error.to_string())?),
+        };
+        let live = owner.live();
+        let wanted: HashSet<&OsStr> = live.iter().flat_map(|tracked| folders(tracked)).map(Path::as_os_str).collect();
+        let lost = std::mem::take(&mut *lock(&self.lost));
+        let is_lost =
+            |folder: &OsStr| !lost.is_empty() && Path::new(folder).ancestors().any(|entry| lost.contains(entry));
+
+        let unwanted = watched.extract_if(|folder| !wanted.contains(folder.as_os_str()) || is_lost(folder));
+        let mut operations: Vec<_> = unwanted.map(PathOp::unwatch).collect();
+        let new: Vec<_> = wanted.into_iter().filter(|folder| !watched.contains(*folder)).collect();
+        operations.extend(new.iter().map(PathOp::watch_non_recursive));
+        watched.extend(new.into_iter().map(OsStr::to_owned));
+
+        while !operations.is_empty() {
+            let Err(failure) = system.update_paths(operations) else { break };
+            operations = failure.remaining;
+            if let Some(PathOp::Watch(folder, _)) = failure.origin {
+                watched.remove(folder.as_os_str());
+                if !is_harmless(&failure.source) {
+                    for skipped in &operations {
+                        watched.remove(skipped.as_path().as_os_str());
+                    }
+                    return Err(failure.source.to_string());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn connect(&self) -> notify::Result<RecommendedWatcher> {
+        let owner = self.owner.clone();
+        let handler = move |event: notify::Result<Event>| {
+            if let Some(owner) = owner.upgrade() {
+                owner.system.handle(&owner, event.ok().filter(|event| !event.need_rescan()));
+            }
+        };
+        RecommendedWatcher::new(handler, notify::Config::default().with_event_kinds(EventKindMask::CORE))
+    }
+
+    /// `None` means that events were lost, so anything may have changed.
+    fn handle(&self, owner: &Watcher, event: Option<Event>) {
+        let live = owner.live();
+        let Some(event) = event else {
+            lock(&self.lost).insert("/".into());
+            return live.iter().for_each(|tracked| owner.invalidate(tracked));
+        };
+        let changes_names = !matches!(event.kind, EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Metadata(_)));
+        for (tracked, path) in live.iter().flat_map(|tracked| event.paths.iter().map(move |path| (tracked, path))) {
+            let is_on_trail = tracked.trail.get().is_some_and(|trail| trail.contains(path));
+            let is_listed =
+                || tracked.footprint.local().zip(path.parent()).is_some_and(|(seen, folder)| seen.has_listed(folder));
+            if is_on_trail && changes_names {
+                lock(&self.lost).insert(path.clone());
+            }
+            if is_on_trail || (changes_names && is_listed()) {
+                owner.invalidate(tracked);
+            }
+        }
+    }
+}
+
+fn folders(tracked: &Tracked) -> impl Iterator<Item = &Path> {
+    let seen = tracked.trail.get().zip(tracked.footprint.local());
+    seen.into_iter().flat_map(|(trail, seen)| {
+        trail.iter().filter_map(|entry| entry.parent()).chain(seen.listed().map(PathBuf::as_path))
+    })
+}
+
+/// A folder that has just gone is reported by its parent. One that may be entered but not listed,
+/// as `/home` often is, is only on the way to the files.
+fn is_harmless(error: &notify::Error) -> bool {
+    match &error.kind {
+        notify::ErrorKind::PathNotFound => true,
+        notify::ErrorKind::Io(error) => {
+            matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory | io::ErrorKind::PermissionDenied
+            )
+        }
+        _ => false,
+    }
+}
