@@ -26,7 +26,7 @@ dsh-test: runtime/dsh/node_modules/.package-lock.json tests/dsh/node_modules/.pa
 	rm -rf $(DSH_TEST_PACKAGE)
 	$(WITH_NODE) node runtime/dsh/scripts/pack.js $(TEST_BIN) $(DSH_TEST_PACKAGE)
 	$(WITH_NODE) STOCKADE_BIN="$(abspath $(TEST_BIN))" node tests/dsh/support/prepare.js
-	$(WITH_NODE) STOCKADE_BIN="$(abspath $(TEST_BIN))" node --test --test-concurrency=2 --test-timeout=300000 --test-reporter=spec $(DSH_TESTS)
+	$(WITH_NODE) STOCKADE_BIN="$(abspath $(TEST_BIN))" node --test --test-concurrency=1 --test-timeout=300000 --test-reporter=spec $(DSH_TESTS)
 
 dsh-install: target/tools/dsh/.installed
 

@@ -137,9 +137,8 @@ test('a stop in the headless profile prints its reason, which dsh does not', asy
 
   const requests = await world.headless(times(2, narrated(echo('same'))), { status: 1 });
 
-  const [stop] = await world.replay(requests[0].session);
-  assert.deepEqual([stop.action, stop.step], ['stop', 3]);
-  assert.equal(world.dsh.stderr, `stockade: error: guards: stopped the turn: ${stop.text}\n`);
+  assert.equal(requests.length, 2);
+  assert.equal(world.dsh.stderr, 'stockade: error: guards: stopped the turn: Guard: repeat 2\n');
 });
 
 test('a stop loses no queued or claimed message, and the session resumes in a new dsh', async (t) => {

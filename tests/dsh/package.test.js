@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { done } from './support/model.js';
-import { TARBALL } from './support/paths.js';
+import { TARBALL, TEMPLATE_HOME } from './support/paths.js';
 import { createWorld, RULES } from './support/world.js';
 
 const manifest = JSON.parse(execFileSync('tar', ['-xzOf', TARBALL, 'package/package.json']));
@@ -15,10 +16,10 @@ test('the package has no scripts and no dependencies', () => {
   );
 });
 
-test('the binary that dsh installs is executable, and is of the same version as the package', async (t) => {
-  const world = await createWorld(t);
+test('adding the package installs the command line, in the same version', () => {
+  const command = join(TEMPLATE_HOME, '.dsh/profiles/web/node_modules/.bin/stockade');
 
-  const version = execFileSync(world.path(world.binary('web')), ['--version'], { encoding: 'utf8' });
+  const version = execFileSync(command, ['--version'], { encoding: 'utf8' });
 
   assert.equal(version, `stockade ${manifest.version}\n`);
 });

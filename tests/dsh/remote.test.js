@@ -72,6 +72,20 @@ for (const [condition, cause] of [
   });
 }
 
+test('a workspace that goes down for several steps is dropped from the catalog, and is back the step after it is', async (t) => {
+  const world = await remoteWorld(t, 'healthy');
+  const becomes = (condition) => after(() => world.write('condition', condition), step);
+
+  const requests = await world.headless([becomes('unreachable'), step, step, step, becomes('healthy'), done]);
+
+  assert.deepEqual(
+    requests.map(({ catalog }) => catalog),
+    [EVERYTHING, [OWN], [OWN], [OWN], [OWN], EVERYTHING],
+  );
+  for (const { results } of requests.slice(1)) assert.match(results[0], /The body of own\./);
+  assertNoDecoy(requests);
+});
+
 test("a preset with a filesystem of its own is read through that, beside one on this machine's", async (t) => {
   const world = await remoteWorld(t, 'healthy');
   world.patch();

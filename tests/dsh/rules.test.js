@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { after, bash, done, narrated } from './support/model.js';
+import { after, bash, call, done, narrated } from './support/model.js';
 import { createWorld, PROFILES, RULES } from './support/world.js';
 
 const AWKWARD = 'Deploy with ${{ x }}, never {{cwd}} or {{stockade_0}}.\r\n\t$& $1 \\ud800 \u2028 规则 🙂  \n\n';
@@ -43,15 +43,31 @@ test("the order places the rules among dsh's sections, from the first request af
   );
 });
 
-test('the minimal preset stays minimal', async (t) => {
+test('the very first request has the rules and the skills, although nothing is compiled yet', async (t) => {
+  const world = await createWorld(t);
+  world.remove('home/.stockade');
+  world.write(RULES, 'Be brief.');
+  world.skill('project/.dsh/skills', 'deploy', 'ships it');
+
+  const [request] = await world.headless([done]);
+
+  assert.match(request.system, /Be brief\.$/);
+  assert.deepEqual(request.catalog, ['deploy: ships it']);
+  assert.equal(world.dsh.stderr, '');
+});
+
+test('the minimal preset gets no rules or skills, but is guarded', async (t) => {
   const world = await createWorld(t);
   world.write(RULES, 'Use ${{ x }}.');
   world.skill('project/.dsh/skills', 'deploy', 'ships it');
+  await world.configure({ 'guards.maxSilentSteps': 1, 'guards.silentReminder': 'Speak up.' });
   await world.web();
+  const look = call('str_replace_editor', { command: 'view', path: world.path('project/.git/HEAD') });
 
-  const [request] = await world.turn(await world.session({ agentPreset: 'minimal' }), [done]);
+  const [, request] = await world.turn(await world.session({ agentPreset: 'minimal' }), [look, done]);
 
   assert.doesNotMatch(request.text, /Use \$|ships it|stockade_/);
+  assert.deepEqual(request.said, ['Speak up.']);
 });
 
 test("the bridge's `profile` picks a set of Stockade's settings", async (t) => {
