@@ -1,0 +1,26 @@
+/**
+ * Write a Stockade plugin: export what a `define` function returns, under the name of its interface.
+ * The component exports those interfaces and no others.
+ */
+
+export type { Call, Digest, Event, Happening, Reply, Step, TodoStatus, ToolResult } from 'stockade:plugin/events@1.0.0';
+export type { Location } from 'stockade:plugin/types@1.0.0';
+
+export * as conversation from './conversation.ts';
+export * as fs from './fs.ts';
+export * as http from './http.ts';
+export * as log from './log.ts';
+export { Problem } from './problem.ts';
+export { settings } from './settings.ts';
+
+export * from './pre-step.ts';
+export * from './prompt.ts';
+export * from './skill-provider.ts';
+export * from './tool-gate.ts';
+export * from './tools.ts';
+export * from './turn-end.ts';
+
+// The engine's own `fetch` would trap without a word.
+globalThis.fetch = () => {
+  throw new Error('the sandbox has no fetch; use http.send');
+};

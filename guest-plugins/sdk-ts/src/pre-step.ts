@@ -1,0 +1,43 @@
+/** The `pre-step` interface. */
+
+import type * as wit from 'stockade:plugin/pre-step@1.0.0';
+import { callPlugin } from './problem.ts';
+import { restoreState, storeState } from './state.ts';
+
+export type { Action, Verdict } from 'stockade:plugin/pre-step@1.0.0';
+
+/** Runs before each step of the model. It needs the `remind` permission, `stop`, or both. */
+export interface PreStep<State> {
+  /**
+   * What the hook remembers of a session at first, and again after a failure or an update.
+   * It may hold whatever JSON can, and bigints.
+   */
+  initialState: State;
+
+  /** Is given what happened since the last call, and changes `state` in place. With no verdicts, the step proceeds. */
+  beforeStep(state: State, events: wit.Event[], next: wit.Step): wit.Verdict[];
+}
+
+/** Export the result as `preStep`. */
+export function definePreStep<State extends object>(hook: PreStep<State>): typeof wit {
+  // Stored, so that each session gets a copy of its own.
+  const initial = storeState(hook.initialState);
+  return {
+    beforeStep: (next, events, stored) =>
+      callPlugin(() => {
+        const state = restoreState(stored.length === 0 ? initial : stored) as State;
+        const verdicts = hook.beforeStep(state, events, next);
+        return { verdicts, state: storeState(state) };
+      }),
+  };
+}
+
+/** Puts `text` before the model. */
+export function remind(rule: string, text: string): wit.Verdict {
+  return { rule, action: 'remind', text };
+}
+
+/** Ends the turn and shows `text` to the user. */
+export function stop(rule: string, text: string): wit.Verdict {
+  return { rule, action: 'stop', text };
+}

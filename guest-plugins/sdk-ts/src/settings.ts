@@ -1,0 +1,14 @@
+/** The `config` import. */
+
+import * as wit from 'stockade:plugin/config@1.0.0';
+
+let parsed: unknown;
+
+/**
+ * The settings that the manifest declares, checked by the host and with defaults filled in.
+ * Call it inside a hook: a module's top level runs when the plugin is built, with no host.
+ */
+export function settings<Settings extends object>(): Readonly<Settings> {
+  parsed ??= JSON.parse(wit.settings());
+  return parsed as Settings;
+}
