@@ -34,6 +34,8 @@ export function callHost<T>(call: () => T, explain: (error: never) => Problem): 
   try {
     return call();
   } catch (thrown) {
-    throw thrown instanceof Error && 'payload' in thrown ? explain(thrown.payload as never) : thrown;
+    // The bindings live in a realm of their own, so theirs is not an `instanceof Error`.
+    const { payload } = thrown as { payload?: unknown };
+    throw payload === undefined ? thrown : explain(payload as never);
   }
 }
