@@ -1,0 +1,24 @@
+# The TypeScript SDK and examples. It uses WITH_NODE and target/tools/bin/node from runtime/dsh/dsh.mk, and TEST_BIN.
+
+TS_EXAMPLES := guest-plugins/examples/test-reminder guest-plugins/examples/webhook
+TS_PLUGINS := $(TS_EXAMPLES) guest-plugins/sdk-ts/probe
+# Not npm's own marker, which an `npm install` in one example's folder writes without installing the linter.
+TS_INSTALLED := guest-plugins/node_modules/.installed
+
+.PHONY: ts-lint ts-examples ts-test
+
+ts-lint: $(TS_INSTALLED)
+	cd guest-plugins && $(WITH_NODE) npm run --silent lint
+
+ts-examples: $(TS_EXAMPLES:=/plugin.wasm)
+
+ts-test: $(TS_PLUGINS:=/plugin.wasm) $(TEST_BIN)
+	for plugin in $(TS_PLUGINS); do $(TEST_BIN) plugin test $$plugin || exit; done
+
+$(TS_PLUGINS:=/plugin.wasm): %/plugin.wasm: %/src/index.ts %/package.json %/tsconfig.json \
+		$(wildcard guest-plugins/sdk-ts/src/* wit/*.wit) $(TS_INSTALLED)
+	cd $* && $(WITH_NODE) npm run --silent build
+
+$(TS_INSTALLED): guest-plugins/package-lock.json | target/tools/bin/node
+	cd guest-plugins && $(WITH_NODE) npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
