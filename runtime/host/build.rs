@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-changed=../../guest-plugins/{plugin}/src");
         println!("cargo::rerun-if-changed=../../guest-plugins/{plugin}/Cargo.toml");
     }
-    for shared in ["guest-plugins/sdk", "wit", "Cargo.lock"] {
+    for shared in ["guest-plugins/sdk", "guest-plugins/skill-file", "wit", "Cargo.lock"] {
         println!("cargo::rerun-if-changed=../../{shared}");
     }
     // These were meant for the host's build.

@@ -24,6 +24,8 @@ macro_rules! export_world {
                     "stockade:plugin/events@1.0.0": crate::bindings::stockade::plugin::events,
                     "stockade:plugin/config@1.0.0": crate::bindings::stockade::plugin::config,
                     "stockade:plugin/fs@1.0.0": crate::bindings::stockade::plugin::fs,
+                    "stockade:plugin/conversation@1.0.0": crate::bindings::stockade::plugin::conversation,
+                    "stockade:plugin/http@1.0.0": crate::bindings::stockade::plugin::http,
                     "stockade:plugin/log@1.0.0": crate::bindings::stockade::plugin::log,
                 },
             });
@@ -34,3 +36,6 @@ macro_rules! export_world {
 export_world!(SkillProvider, "skills-plugin");
 export_world!(Prompt, "prompt-plugin");
 export_world!(PreStep, "pre-step-plugin");
+export_world!(Tools, "tools-plugin");
+export_world!(ToolGate, "gate-plugin");
+export_world!(TurnEnd, "turn-end-plugin");

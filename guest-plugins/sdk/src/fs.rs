@@ -2,6 +2,11 @@
 
 pub use crate::bindings::stockade::plugin::fs::*;
 
+/// Lists one folder. For several, [`list_folders`] takes one round trip.
+pub fn list(folder: &Location) -> Result<Vec<Entry>, Error> {
+    list_folders(std::slice::from_ref(folder)).pop().unwrap_or(Err(Error::Absent))
+}
+
 impl Location {
     /// A path below a mount, or the mount itself if `path` is empty.
     pub fn new(mount: impl Into<String>, path: impl Into<String>) -> Self {

@@ -22,20 +22,29 @@
 
 #[doc(hidden)]
 pub mod bindings;
+pub mod conversation;
 mod error;
 pub mod fs;
+mod gate;
+pub mod http;
 #[doc(hidden)]
 pub mod instance;
 pub mod log;
 mod pre_step;
 mod prompt;
 mod skills;
+mod tools;
+mod turn_end;
 
 pub use bindings::stockade::plugin::events::{Call, Digest, Event, Happening, Reply, Step, TodoStatus, ToolResult};
 pub use error::{Error, Result};
+pub use gate::{Ruling, ToolGate};
 pub use pre_step::{Action, PreStep, Verdict};
 pub use prompt::{Prompt, Section};
+pub use serde_json::{Value, json};
 pub use skills::{Finding, Listing, Note, Origin, Skill, SkillProvider, Summary};
+pub use tools::{Tool, Tools};
+pub use turn_end::{Turn, TurnEnd};
 
 /// Exports a type's traits from the component: `export!(MyPlugin: Prompt, PreStep);`.
 ///

@@ -1,11 +1,7 @@
 //! Finds skills in the project's and the user's skill folders.
 
-mod frontmatter;
-mod name;
 mod roots;
 mod scan;
-mod skill_file;
-mod yaml;
 
 use std::cell::RefCell;
 
@@ -16,16 +12,18 @@ use stockade_sdk::{Error, Listing, Origin, Result, Skill, SkillProvider};
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct SkillsFs {
+    #[serde(default)]
     include_default_roots: bool,
     #[serde(rename = "maxFrontmatterKiB")]
-    max_frontmatter_kib: usize,
+    max_frontmatter_kib: Option<usize>,
     #[serde(skip)]
     parsed: RefCell<scan::ParsedFiles>,
 }
 
 impl SkillsFs {
     fn max_frontmatter(&self) -> usize {
-        self.max_frontmatter_kib * 1024
+        // A skill pack has no settings.
+        self.max_frontmatter_kib.unwrap_or(64) * 1024
     }
 }
 

@@ -18,6 +18,8 @@ pub fn choose(mounts: &[String], include_defaults: bool) -> Vec<Root> {
     let rank = |mount: &str| match mount {
         _ if mount.starts_with("custom/") => Some(300),
         "bundled" => Some(600),
+        // The same component reads skill packs, under a manifest that the host writes for each.
+        "pack" | "pack-skills" => Some(700),
         _ if !include_defaults => None,
         "project-dsh" => Some(100),
         "project-agents" => Some(200),

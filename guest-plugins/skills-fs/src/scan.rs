@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use skill_file::{SKILL_FILE, Skip};
 use stockade_sdk::fs::{self, Kind, Location, Metadata};
 use stockade_sdk::{Error, Finding, Listing, Summary};
 
 use crate::roots::Root;
-use crate::skill_file::{self, SKILL_FILE, Skip};
 
 /// Enough for nearly every frontmatter. The few longer ones are read again.
 const USUAL_HEAD: usize = 2048;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 /// Runs an agent harness's skills, rules and guards as sandboxed WebAssembly plugins
 #[derive(Parser)]
@@ -49,10 +49,31 @@ pub enum Command {
     /// Settings, as PLUGIN.KEY
     #[command(subcommand)]
     Config(Config),
+    /// Install, manage and write plugins
+    #[command(subcommand)]
+    Plugin(Plugin),
+    /// The tools that plugins give the model
+    #[command(subcommand)]
+    Tools(Tools),
+    /// Secrets that the host puts into plugins' requests, as PLUGIN.NAME
+    #[command(subcommand)]
+    Secret(Secret),
+    /// Show what plugins were granted and denied, and when they failed or stopped a turn
+    Audit {
+        /// Only this plugin
+        plugin: Option<String>,
+        /// How many of the latest entries
+        #[arg(long, value_name = "N", default_value_t = 200)]
+        last: usize,
+    },
+    /// Find what is wrong with the set-up
+    Doctor,
     /// Speak JSON-RPC 2.0 on standard input and output, for a harness
     Serve,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    #[command(name = stockade_host::COMPILER_COMMAND, hide = true)]
+    Compile { max_bytes: u64, max_seconds: u64 },
 }
 
 #[derive(Subcommand)]
@@ -86,6 +107,142 @@ pub enum Config {
         #[arg(long)]
         all: bool,
     },
+}
+
+#[derive(Subcommand)]
+pub enum Plugin {
+    /// Install a plugin or a pack of skills, after showing what it could do
+    Add {
+        /// A folder, a .tgz, an https URL, git+URL#ref or npm:name@version
+        source: String,
+        /// Install it under this name instead of its own
+        #[arg(long)]
+        name: Option<String>,
+        #[command(flatten)]
+        terms: Terms,
+    },
+    /// Fetch a plugin again, asking first if it would gain anything
+    Update {
+        name: String,
+        /// Another version or ref of the same source
+        source: Option<String>,
+        #[command(flatten)]
+        terms: Terms,
+    },
+    /// List the plugins
+    List,
+    /// Show a plugin's source, permissions and settings
+    Show { name: String },
+    /// Switch a plugin on
+    Enable { name: String },
+    /// Switch a plugin off
+    Disable { name: String },
+    /// Give back permissions that were revoked
+    Grant {
+        name: String,
+        /// As `plugin show` names them
+        #[arg(required = true)]
+        permissions: Vec<String>,
+    },
+    /// Take permissions away; no update restores them
+    Revoke {
+        name: String,
+        /// As `plugin show` names them
+        #[arg(required = true)]
+        permissions: Vec<String>,
+    },
+    /// Remove a plugin with its grants, settings and secrets
+    Remove {
+        name: String,
+        /// Delete its private data too
+        #[arg(long)]
+        delete_data: bool,
+    },
+    #[command(flatten)]
+    Author(Author),
+}
+
+#[derive(clap::Args)]
+pub struct Terms {
+    /// Consent without being asked
+    #[arg(long, short)]
+    pub yes: bool,
+    /// Refuse it unless it has this SHA-256; later updates then need one too
+    #[arg(long, value_name = "HEX")]
+    pub sha256: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Author {
+    /// Write a new plugin that builds and passes its tests
+    New {
+        dir: PathBuf,
+        #[arg(long, default_value = "guard")]
+        kind: Kind,
+        #[arg(long, default_value = "rust")]
+        lang: Language,
+    },
+    /// Build plugin.wasm and check it
+    Build {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Run the scenarios in tests/ in the sandbox
+    Test {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Rebuild, reinstall and test on every save, and show the plugin's log
+    Dev {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        /// Consent without being asked
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Check the package and write a reproducible .tgz
+    Pack {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Kind {
+    Guard,
+    Skills,
+    Prompt,
+    Tools,
+    Gate,
+    TurnEnd,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Language {
+    Rust,
+    Ts,
+}
+
+#[derive(Subcommand)]
+pub enum Tools {
+    /// List the tools
+    List,
+    /// Run a tool as the model would
+    Call {
+        name: String,
+        #[arg(value_name = "JSON", default_value = "{}")]
+        arguments: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Secret {
+    /// Store a secret, read from standard input
+    Set { name: String },
+    /// List the secrets that plugins ask for, without their values
+    List,
+    /// Delete a secret
+    Remove { name: String },
 }
 
 impl Args {

@@ -21,10 +21,16 @@ impl Invocation {
         };
         let workspace =
             global.workspace.as_deref().map_or(Ok(Workspace::this_machine()), Workspace::named).map_err(usage)?;
-        let options = Options { profile: global.profile, overrides: global.set, ..Options::default() };
+        let options = Options { profile: global.profile, overrides: global.set, ..options() };
         let runtime = Runtime::new(options).map_err(usage)?;
         Ok(Self { runtime, place: Place { cwd: working_directory(&workspace, global.cwd), workspace } })
     }
+}
+
+/// The default options, with this very binary as the compiler.
+pub fn options() -> Options {
+    let defaults = Options::default();
+    Options { compiler: std::env::current_exe().unwrap_or(defaults.compiler), ..defaults }
 }
 
 /// `typed` from the current directory, unless that is outside the workspace: then from its top.

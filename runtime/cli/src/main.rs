@@ -1,6 +1,7 @@
 //! The `stockade` command: a thin layer over `stockade-host`.
 
 mod args;
+mod author;
 mod commands;
 mod invocation;
 mod output;
@@ -11,4 +12,9 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     commands::run(args::Args::of_process())
+}
+
+/// Locks without a poison check: no lock here is held across an update that could be left half done.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -18,11 +18,14 @@
 mod config;
 mod diagnostic;
 mod home;
+pub mod install;
 pub mod limits;
 pub mod manifest;
+pub mod net;
 mod place;
 mod platform;
 mod plugins;
+mod process;
 pub mod prompt;
 mod runtime;
 mod sandbox;
@@ -30,13 +33,19 @@ pub mod skills;
 pub mod steps;
 mod sync;
 pub mod text;
+pub mod tools;
 pub mod vfs;
 mod watch;
 
 pub use diagnostic::{Diagnostic, Error, Level, Result};
 pub use home::{AuditEntry, AuditKind, Environment};
 pub use place::Place;
-pub use runtime::{Change, Changes, Grant, Options, PluginInfo, RulesFile, Runtime, Session, SettingInfo};
+pub use runtime::{
+    Candidate, Change, Changes, Check, Fetch, Grant, Options, PluginInfo, RulesFile, Runtime, SecretInfo, Session,
+    SettingInfo,
+};
+#[doc(hidden)]
+pub use sandbox::{COMPILER_COMMAND, run_compiler};
 pub use sandbox::{Health, HealthState};
 
 /// Property tests try the same cases on every run.

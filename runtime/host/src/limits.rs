@@ -51,6 +51,16 @@ limits! {
     StepTime: "stepMs" = 1000 MS, "time before a step or a tool call", "每一步或每次工具调用前的用时";
     /// Against a provider that holds up every request to the model.
     CallTime: "callMs" = 10000 MS, "time for skills or the prompt", "提供技能或提示词的用时";
+    /// A harness waits this long for it before it exits.
+    TurnEndTime: "turnEndMs" = 4000 MS, "time after a turn", "一轮结束后的用时";
+    /// Against a tool that never returns.
+    ToolTime: "toolMs" = 60000 MS, "time for one call of its tools", "单次工具调用的用时";
+    /// Against a tool that floods the model's context.
+    ToolResult: "toolResultKiB" = 4096 KIB, "one result of its tools", "单个工具结果";
+    /// Against a server that answers without end.
+    Response: "responseMiB" = 16 MIB, "one HTTP response", "单个 HTTP 响应";
+    /// Its private data in all, or what one call writes to output folders, against a full disk.
+    Data: "dataMiB" = 256 MIB, "written files", "写入的文件";
     /// Against a plugin that fills the model's context a little at a time.
     Text: "textKiB" = 4 KIB, "a reminder, reason or description", "单条提醒、理由或说明";
     /// The host keeps this for every open session.
@@ -65,6 +75,16 @@ limits! {
     Log: "logKiB" = 64 KIB, "log output of one call", "每次调用的日志输出";
     /// Against a client or a log whose line never ends.
     Message: "messageMiB" = 64 MIB, "one protocol message or log line", "单条协议消息或日志行";
+    /// Against a component that is slow to check and compile by its size alone.
+    Component: "componentMiB" = 64 MIB, "a component", "单个组件";
+    /// Against an archive that unpacks to far more than its size.
+    Package: "packageMiB" = 256 MIB, "an unpacked package", "解压后的安装包";
+    /// Against an archive of countless empty files.
+    PackageEntries: "packageEntries" = 20000 ITEMS, "entries in a package", "安装包中的条目数";
+    /// Against a component made to keep the compiler busy.
+    CompileTime: "compileMs" = 120000 MS, "time for compiling", "编译用时";
+    /// Against a component made to fill the compiler's memory.
+    CompileMemory: "compileMiB" = 4096 MIB, "memory for compiling", "编译所用内存";
 }
 
 impl Limit {

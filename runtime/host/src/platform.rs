@@ -4,9 +4,41 @@ pub use imp::*;
 
 #[cfg(unix)]
 mod imp {
-    use std::fs::{DirBuilder, Metadata};
-    use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+    use std::ffi::{OsStr, OsString};
+    use std::fs::{DirBuilder, File, Metadata, OpenOptions};
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
     use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    /// The program that is the user's npm.
+    pub const NPM: &str = "npm";
+
+    /// A file name from another machine.
+    pub fn os_string(bytes: &[u8]) -> OsString {
+        OsStr::from_bytes(bytes).to_owned()
+    }
+
+    pub fn is_executable(file: &Metadata) -> bool {
+        file.mode() & 0o100 != 0
+    }
+
+    /// Creates a file that must not exist yet.
+    pub fn new_file(executable: bool) -> OpenOptions {
+        let mut options = File::options();
+        options.write(true).create_new(true).mode(if executable { 0o755 } else { 0o644 });
+        options
+    }
+
+    /// Caps this process's memory and processor time, and keeps it from dumping core when it hits either.
+    pub fn limit_this_process(max_bytes: u64, max_seconds: u64) -> std::io::Result<()> {
+        for (resource, most) in [(Resource::Data, max_bytes), (Resource::Cpu, max_seconds), (Resource::Core, 0)] {
+            let most = Some(getrlimit(resource).maximum.map_or(most, |already| already.min(most)));
+            setrlimit(resource, Rlimit { current: most, maximum: most })?;
+        }
+        Ok(())
+    }
 
     /// Makes folders that only their owner can enter.
     pub fn private_folders() -> DirBuilder {
@@ -29,8 +61,30 @@ mod imp {
 
 #[cfg(not(unix))]
 mod imp {
-    use std::fs::{DirBuilder, Metadata};
+    use std::ffi::OsString;
+    use std::fs::{DirBuilder, File, Metadata, OpenOptions};
     use std::time::{SystemTime, UNIX_EPOCH};
+
+    pub const NPM: &str = "npm.cmd";
+
+    pub fn os_string(bytes: &[u8]) -> OsString {
+        String::from_utf8_lossy(bytes).into_owned().into()
+    }
+
+    pub fn is_executable(_: &Metadata) -> bool {
+        false
+    }
+
+    pub fn new_file(_: bool) -> OpenOptions {
+        let mut options = File::options();
+        options.write(true).create_new(true);
+        options
+    }
+
+    /// Here only the parent's deadline bounds the compiler.
+    pub fn limit_this_process(_: u64, _: u64) -> std::io::Result<()> {
+        Ok(())
+    }
 
     /// Folders inherit the access list of the user's profile.
     pub fn private_folders() -> DirBuilder {

@@ -31,10 +31,6 @@ pub fn run(command: Config, runtime: &Runtime, output: Output) -> Done {
             let document =
                 json!({ "file": file.display().to_string(), "settings": settings, "diagnostics": diagnostics });
             output.show(&document, &diagnostics, |page| {
-                let row = |setting: &SettingInfo| {
-                    let marker = if setting.is_set { " *" } else { "" };
-                    [setting.key.clone(), value(setting) + marker, setting.schema.description.en.clone()]
-                };
                 page.table(["KEY", "VALUE", "MEANING"], settings.iter().map(row));
                 page.line(DIM, format!("* is set by you, in {}", file.display()));
             })
@@ -51,6 +47,14 @@ fn confirm(key: &str, runtime: &Runtime, output: Output) -> Done {
         }
         Err(_) => output.show(&json!({ "key": key }), &warnings, |page| page.line(PLAIN, format!("Removed {key}."))),
     }
+}
+
+pub fn row(setting: &SettingInfo) -> [String; 3] {
+    [
+        setting.key.clone(),
+        value(setting) + if setting.is_set { " *" } else { "" },
+        setting.schema.description.en.clone(),
+    ]
 }
 
 fn value(setting: &SettingInfo) -> String {

@@ -1,9 +1,14 @@
 //! One module for each command.
 
 mod config;
+mod inspect;
+pub mod install;
+mod plugin;
 mod prompt;
-mod replay;
+pub mod replay;
+mod secret;
 mod skills;
+mod tools;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -27,6 +32,14 @@ fn dispatch(Args { global, command }: Args, output: Output) -> Done {
         Command::Prompt => tokio.block_on(prompt::run(&invocation()?, output)),
         Command::Replay { log } => tokio.block_on(replay::run(&log, &invocation()?, output)),
         Command::Config(command) => config::run(command, &invocation()?.runtime, output),
+        Command::Plugin(command) => tokio.block_on(plugin::run(command, &invocation()?.runtime, output)),
+        Command::Tools(command) => tokio.block_on(tools::run(command, &invocation()?, output)),
+        Command::Secret(command) => secret::run(command, &invocation()?.runtime, output),
+        Command::Audit { plugin, last } => inspect::audit(plugin.as_deref(), last, &invocation()?.runtime, output),
+        Command::Doctor => tokio.block_on(inspect::doctor(&invocation()?, output)),
+        Command::Compile { max_bytes, max_seconds } => {
+            std::process::exit(stockade_host::run_compiler(max_bytes, max_seconds))
+        }
         Command::Serve => crate::serve::run(invocation()?, &tokio),
         Command::Completions { shell } => completions(shell),
     };

@@ -7,21 +7,21 @@ use std::path::Path;
 use serde::Serialize;
 use stockade_host::steps::dsh::Item;
 use stockade_host::steps::log::LogReader;
-use stockade_host::steps::{Action, Happening, Verdict};
+use stockade_host::steps::{Action, Happening, Step, Verdict};
 use stockade_host::{Diagnostic, Session};
 
 use crate::invocation::Invocation;
 use crate::output::{DIM, Done, Output, count, with_progress};
 
 #[derive(Default, Serialize)]
-struct Report {
+pub struct Report {
     steps: usize,
-    verdicts: Vec<Said>,
-    diagnostics: Vec<Diagnostic>,
+    pub verdicts: Vec<Said>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Serialize)]
-struct Said {
+pub struct Said {
     turn: u32,
     step: u32,
     #[serde(flatten)]
@@ -29,11 +29,17 @@ struct Said {
 }
 
 pub async fn run(log: &Path, Invocation { runtime, place }: &Invocation, output: Output) -> Done {
-    let mut report = Report { diagnostics: runtime.diagnostics(), ..Report::default() };
-    let session = runtime.session(place.clone())?;
+    let mut player = Player::new(runtime.session(place.clone())?);
     let replayed = async {
-        replay(LogReader::new(open(log).map_err(|cause| cause.to_string())?, &runtime.limits())?, session, &mut report)
-            .await
+        let mut reader = LogReader::new(open(log).map_err(|cause| cause.to_string())?, &runtime.limits())?;
+        while let Some(items) = reader.next_items()? {
+            for item in items {
+                player.play(item).await;
+            }
+            // Reading blocks, so without this the spinner would never get its turn.
+            tokio::task::coop::consume_budget().await;
+        }
+        Ok::<_, String>(reader.torn_at())
     };
     let ending = match with_progress("Replaying", replayed).await {
         Ok(None) => None,
@@ -42,6 +48,8 @@ pub async fn run(log: &Path, Invocation { runtime, place }: &Invocation, output:
         ))),
         Err(cause) => Some(Diagnostic::error(cause)),
     };
+    let mut report = player.finish().await;
+    Diagnostic::add_new(&mut report.diagnostics, runtime.diagnostics());
     report.diagnostics.extend(ending.map(|diagnostic| diagnostic.at(log)));
 
     output.show(&report, &report.diagnostics, |page| {
@@ -73,35 +81,64 @@ fn open(log: &Path) -> io::Result<Box<dyn Read + Send>> {
     Ok(Box::new(File::open(log)?))
 }
 
-/// Returns the line at which the log is torn, if it is.
-async fn replay(mut log: LogReader<'_>, mut session: Session, report: &mut Report) -> Result<Option<usize>, String> {
-    let mut is_stopped = false;
-    while let Some(items) = log.next_items()? {
-        for item in items {
-            match item {
-                Item::Event(event) => {
-                    report.steps += usize::from(matches!(event.what, Happening::Reply { .. }));
-                    is_stopped &= event.what != Happening::TurnStart;
-                    if !is_stopped {
-                        session.record(event);
-                    }
+/// Plays a past session to the hooks, and notes what they say.
+pub struct Player {
+    session: Session,
+    report: Report,
+    is_stopped: bool,
+    /// A replay must not post to anyone's webhook again, so only a scenario ends its turns.
+    ends_turns: bool,
+    latest_step: Option<Step>,
+}
+
+impl Player {
+    pub fn new(session: Session) -> Self {
+        Self { session, report: Report::default(), is_stopped: false, ends_turns: false, latest_step: None }
+    }
+
+    pub fn ending_turns(self) -> Self {
+        Self { ends_turns: true, ..self }
+    }
+
+    pub async fn play(&mut self, item: Item) {
+        match item {
+            Item::Event(event) => {
+                self.report.steps += usize::from(matches!(event.what, Happening::Reply { .. }));
+                if event.what == Happening::TurnStart {
+                    self.end_turn().await;
                 }
-                // After a stop, the rest of the turn would not have happened.
-                Item::Step(_) if is_stopped => {}
-                Item::Step(next) => {
-                    let decision = session.rehearse(next).await;
-                    is_stopped = decision.verdicts.iter().any(|verdict| verdict.action == Action::Stop);
-                    report.verdicts.extend(decision.verdicts.into_iter().map(|verdict| Said {
-                        turn: next.turn,
-                        step: next.step,
-                        verdict,
-                    }));
-                    Diagnostic::add_new(&mut report.diagnostics, decision.diagnostics);
+                if !self.is_stopped {
+                    self.session.record(event);
                 }
             }
+            // After a stop, the rest of the turn would not have happened.
+            Item::Step(_) if self.is_stopped => {}
+            Item::Step(next) => {
+                let decision = self.session.rehearse(next).await;
+                (self.latest_step, self.is_stopped) =
+                    (Some(next), decision.verdicts.iter().any(|verdict| verdict.action == Action::Stop));
+                self.report.verdicts.extend(decision.verdicts.into_iter().map(|verdict| Said {
+                    turn: next.turn,
+                    step: next.step,
+                    verdict,
+                }));
+                Diagnostic::add_new(&mut self.report.diagnostics, decision.diagnostics);
+            }
         }
-        // Reading blocks, so without this the spinner would never get its turn.
-        tokio::task::coop::consume_budget().await;
     }
-    Ok(log.torn_at())
+
+    pub async fn finish(mut self) -> Report {
+        self.end_turn().await;
+        self.report
+    }
+
+    async fn end_turn(&mut self) {
+        let reason = if std::mem::take(&mut self.is_stopped) { "aborted" } else { "completed" };
+        if let Some(step) = self.latest_step.take().filter(|_| self.ends_turns) {
+            Diagnostic::add_new(
+                &mut self.report.diagnostics,
+                self.session.end_turn(step.turn, reason, step.time_ms).await,
+            );
+        }
+    }
 }

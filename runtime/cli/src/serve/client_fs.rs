@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 use stockade_host::vfs::{Backend, Batch, Entry, FsError, Kind, Stat, Unavailable, Version};
 use tokio::sync::oneshot;
 
-use super::{lock, wire};
+use super::wire;
+use crate::lock;
 
 /// Half of a provider's own deadline, so that a silent client gives a named cause and not a failed plugin.
 const PATIENCE: Duration = Duration::from_secs(5);

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde_json::Value;
 use tokio::sync::Notify;
 
-use super::lock;
 use super::wire::{Code, Fault};
+use crate::lock;
 
 const MAX_IN_FLIGHT: usize = 1024;
 /// How often a full server looks whether it has come to wait for the client.

@@ -15,10 +15,10 @@ use stockade_host::{Diagnostic, Place, Runtime, text};
 use tokio::sync::RwLock;
 
 use super::client_fs::{Client, ClientFs};
-use super::lock;
 use super::sessions::Sessions;
 use super::wire::{Code, Fault};
 use crate::invocation::Invocation;
+use crate::lock;
 
 /// Past this many, the workspaces are forgotten. Those still in use are opened again.
 const KEPT_WORKSPACES: usize = 256;
@@ -75,6 +75,10 @@ impl Server {
         match method.as_str() {
             "session/preStep" => self.pre_step(params).await,
             "session/events" => Box::pin(self.session_events(params)).await,
+            "session/turnEnd" => Box::pin(self.turn_end(params)).await,
+            "tools/list" | "tools/call" | "gate/call" | "gate/result" => {
+                Box::pin(self.use_tools(&method, params)).await
+            }
             "session/close" => self.close_session(params).await,
             "skills/snapshot" | "skills/load" | "skills/resource" | "skills/explain" => {
                 Box::pin(self.read_skills(&method, params)).await
@@ -113,6 +117,7 @@ impl Server {
                 revision.map(|revision| json!({ "revision": revision }))
             }
             "plugins/list" => Ok(json!({ "plugins": runtime.plugins(), "diagnostics": runtime.diagnostics() })),
+            "gate/coverage" => runtime.gate_coverage().map(|gates| json!({ "gates": gates })),
             "settings/set" => runtime.set_settings(required(params, "values")?).map(|()| json!({})),
             _ => return Err(Fault::new(Code::MethodNotFound, format!("there is no method `{method:.100}`"))),
         };
@@ -155,6 +160,23 @@ impl Server {
                     .collect(),
                 diagnostics: &snapshot.diagnostics,
             }),
+        }
+    }
+
+    async fn use_tools(&self, method: &str, mut params: Value) -> Answer {
+        let (runtime, params) = (&self.runtime, &mut params);
+        let (place, arguments) = (self.place(params)?, params["arguments"].take());
+        match method {
+            "tools/list" => answer(&runtime.tools(&take::<Vec<String>>(params, "reserved")?.unwrap_or_default()).await),
+            "tools/call" => answer(&runtime.call_tool(&place, &required::<String>(params, "name")?, arguments).await?),
+            "gate/call" => {
+                let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned);
+                answer(&runtime.gate_call(&place, &required::<String>(params, "tool")?, &arguments).await?)
+            }
+            _ => {
+                let (tool, texts): (String, Vec<String>) = (required(params, "tool")?, required(params, "texts")?);
+                answer(&runtime.gate_result(&place, &tool, &texts).await?)
+            }
         }
     }
 

@@ -102,8 +102,3 @@ async fn announce(mut changes: Changes, at_start: Vec<stockade_host::Diagnostic>
         }
     }
 }
-
-/// Locks without a poison check: no lock here is held across an update that could be left half done.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -10,9 +10,9 @@ use stockade_host::steps::dsh::Feed;
 use stockade_host::{Diagnostic, Session};
 use tokio::sync::{Mutex as Queue, OwnedMutexGuard};
 
-use super::lock;
 use super::methods::{Answer, Server, answer, required, take};
 use super::wire::Fault;
+use crate::lock;
 
 #[derive(Default)]
 pub struct Sessions(Mutex<HashMap<String, Arc<Queue<Live>>>>);
@@ -47,8 +47,7 @@ impl Server {
     }
 
     pub async fn pre_step(&self, mut params: Value) -> Answer {
-        let now = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
-        let time_ms = take::<f64>(&mut params, "time")?.map_or_else(now, |time| time as u64);
+        let time_ms = time(&mut params)?;
         let next = Step { turn: required(&mut params, "turn")?, step: required(&mut params, "step")?, time_ms };
         let (events, claimed) = (list(&mut params, "events")?, list(&mut params, "claimed")?);
 
@@ -59,6 +58,20 @@ impl Server {
         let mut decision = live.session.before_step(next).await;
         Diagnostic::add_new(&mut decision.diagnostics, diagnostics);
         answer(&decision)
+    }
+
+    pub async fn turn_end(&self, mut params: Value) -> Answer {
+        let (turn, reason, time_ms) =
+            (required(&mut params, "turn")?, required::<String>(&mut params, "reason")?, time(&mut params)?);
+        let events = list(&mut params, "events")?;
+
+        let mut live = self.turn_of_session(&mut params).await?;
+        let mut diagnostics = live.feed(events).await;
+        let hooks = live.session.end_turn(turn, &reason, time_ms);
+        // The next turn does not wait for them.
+        drop(live);
+        diagnostics.extend(hooks.await);
+        answer(&json!({ "diagnostics": diagnostics }))
     }
 
     pub async fn close_session(&self, mut params: Value) -> Answer {
@@ -82,6 +95,11 @@ impl Server {
         };
         Ok(queue.lock_owned().await)
     }
+}
+
+fn time(params: &mut Value) -> Result<u64, Fault> {
+    let now = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+    Ok(take::<f64>(params, "time")?.map_or_else(now, |time| time as u64))
 }
 
 /// Moves an optional list out of the parameters, without building it again.

@@ -11,13 +11,13 @@ use crate::home::disk;
 use crate::text::line_at;
 use crate::{Diagnostic, Error, Result};
 
-const MAX_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 64 << 20;
 /// Each costs a search for the nearest key, and nobody mends more at a time.
 const MAX_PROBLEMS: usize = 20;
 
-/// The file's text. A missing file is an empty one.
-pub fn read(path: &Path) -> Result<String> {
-    Ok(disk::read_text(path, MAX_BYTES)?.unwrap_or_default())
+/// The text of the settings or the lock file, if there is one.
+pub fn read(path: &Path) -> Result<Option<String>> {
+    disk::read_text(path, MAX_BYTES)
 }
 
 /// The valid values in `text` and a diagnostic for each that is not, or one diagnostic if it is not TOML.
@@ -46,7 +46,7 @@ pub fn parse(path: &Path, text: &str, schema: &Schema) -> Result<(Values, Vec<Di
 
 /// Sets each key, or removes it if its value is `None`. The caller holds the profile's lock.
 pub fn edit(path: &Path, changes: &[(String, Option<Value>)]) -> Result<()> {
-    let text = read(path)?;
+    let text = read(path)?.unwrap_or_default();
     let mut document: DocumentMut =
         text.parse().map_err(|error| Error::Failed(not_toml(path, &text, &error).message))?;
     if document.is_empty() && changes.iter().any(|(_, value)| value.is_some()) {

@@ -1,6 +1,7 @@
-//! Settings: which keys exist, what the user gave for them, and the file that stores that.
+//! Settings: which keys exist, what the user gave for them, and the files that store that and the installed plugins.
 
 mod file;
+mod lock;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 pub(crate) use file::{edit, parse, read};
+pub(crate) use lock::{Lock, Locked};
 
 use crate::home::Environment;
 use crate::limits::{Limit, Limits};

@@ -14,6 +14,11 @@ pub fn version(path: &Path) -> Option<Version> {
     fs::metadata(path).ok().map(|metadata| Local::version(&metadata))
 }
 
+/// A file's length, or 0 if it cannot be seen.
+pub fn size(path: &Path) -> usize {
+    fs::metadata(path).map_or(0, |metadata| metadata.len() as usize)
+}
+
 /// The bytes of a regular file of at most `max_bytes`, or `None` if it does not exist.
 pub fn read(path: &Path, max_bytes: usize) -> Result<Option<Vec<u8>>> {
     let read = || {
@@ -41,14 +46,23 @@ pub fn read_text(path: &Path, max_bytes: usize) -> Result<Option<String>> {
 /// Leaves the old file or the new one, whole, whenever the process dies or the disk fills. It keeps
 /// the file's permissions, and a link such as a dotfile manager makes. A new file is its owner's alone.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    replace_with(path, content, fs::metadata(path).ok().map(|old| old.permissions()))
+}
+
+/// As [`replace`], but the file is its owner's alone whatever it was before.
+pub fn replace_private(path: &Path, content: &[u8]) -> Result<()> {
+    replace_with(path, content, None)
+}
+
+fn replace_with(path: &Path, content: &[u8], permissions: Option<fs::Permissions>) -> Result<()> {
     let replace = || -> io::Result<()> {
         let target = real_path(path);
         let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
         platform::private_folders().create(folder)?;
         let mut draft = NamedTempFile::new_in(folder)?;
         draft.as_file_mut().write_all(content)?;
-        if let Ok(old) = fs::metadata(&target) {
-            draft.as_file().set_permissions(old.permissions())?;
+        if let Some(permissions) = permissions {
+            draft.as_file().set_permissions(permissions)?;
         }
         draft.as_file().sync_all()?;
         draft.persist(&target).map(drop).map_err(|failure| failure.error)

@@ -7,16 +7,20 @@
 mod code_cache;
 pub(crate) mod disk;
 mod journal;
+pub(crate) mod packages;
+mod secrets;
 
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
+use sha2::{Digest, Sha256};
 
 pub(crate) use code_cache::CodeCache;
 pub(crate) use journal::Journal;
 pub use journal::{AuditEntry, AuditKind};
+pub(crate) use secrets::SecretStore;
 
-use crate::text::is_label;
+use crate::text::{hex, is_label};
 use crate::vfs::RelativePath;
 use crate::{Error, Result};
 
@@ -92,6 +96,40 @@ impl Home {
         self.profile_folder().join("settings.toml")
     }
 
+    pub fn lock_file(&self) -> PathBuf {
+        self.profile_folder().join("plugins.lock")
+    }
+
+    /// What the gates cover, for a harness whose server is down.
+    pub fn gates_file(&self) -> PathBuf {
+        self.profile_folder().join("gates.json")
+    }
+
+    /// Apart from the settings, which people keep in their dotfiles repositories.
+    pub fn secrets(&self) -> SecretStore {
+        SecretStore(self.data.join("secrets").join(format!("{}.json", self.profile)))
+    }
+
+    /// The folder that holds a folder for each installed package.
+    pub fn packages(&self) -> PathBuf {
+        self.data.join("packages").join(&self.profile)
+    }
+
+    /// The folder that holds a folder for each plugin's private data.
+    pub fn all_data(&self) -> PathBuf {
+        self.data.join("data").join(&self.profile)
+    }
+
+    /// It is named after the plugin's origin too, so that a namesake from elsewhere gets another.
+    pub fn data_of(&self, plugin: &str, origin: &str) -> PathBuf {
+        self.all_data().join(format!("{plugin}.{}", hex(&Sha256::digest(origin)[..16])))
+    }
+
+    /// The same, with everything but the code cache in `folder`.
+    pub fn moved_to(self, folder: &Path) -> Self {
+        Self { config: folder.into(), data: folder.into(), state: folder.into(), ..self }
+    }
+
     pub fn code_cache(&self) -> CodeCache {
         CodeCache::new(self.cache.join("code-cache"))
     }
@@ -106,13 +144,14 @@ impl Home {
     }
 
     /// Where Stockade keeps things, for every profile.
-    pub fn own_paths(&self) -> [PathBuf; 6] {
+    pub fn own_paths(&self) -> [PathBuf; 7] {
         [
             self.config.join("profiles"),
             // It may be a link into a dotfiles repository.
             self.settings_file(),
             self.data.join("packages"),
             self.data.join("data"),
+            self.data.join("secrets"),
             self.cache.join("code-cache"),
             self.state.join("logs"),
         ]

@@ -1,5 +1,7 @@
 //! `stockade.toml`: what a plugin is, what it asks for, and what can be set. It knows no wasm.
 
+mod mount;
+mod network;
 mod permission;
 mod setting;
 #[cfg(test)]
@@ -9,6 +11,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use mount::{AnchorName, DSH_PRIVATE, MountRequest};
+pub use network::Host;
+pub(crate) use network::{PLACEHOLDER, SecretPlace, SecretRequest, steers_the_connection};
+use permission::Permissions;
 pub use permission::{Permission, Request};
 pub use setting::{Setting, SettingType};
 
@@ -21,13 +27,13 @@ pub const MANIFEST_FILE: &str = "stockade.toml";
 /// The rank of a plugin's skills unless it asks for a better one. It loses to every root of the user's.
 pub const DEFAULT_RANK: u32 = 700;
 
-/// What dsh keeps in its home that no mount may reach.
-pub(crate) const DSH_PRIVATE: [&str; 7] =
-    ["sessions", "storages", "attachments", ".credentials.yaml", ".env", "settings.yaml", "cordis.patch.yml"];
+/// dsh's own tools. A harness names any others when it lists the tools.
+const HARNESS_TOOLS: &str = "ask_user_question bash edit glob grep pwsh read read_image run_code skill skill_resource \
+    str_replace_editor subagent todo_write web_fetch web_search write";
 
 const MAX_BYTES: usize = 256 << 10;
-/// Consent lists every mount, and must stay readable.
-const MAX_MOUNTS: usize = 32;
+/// Of mounts, hosts, secrets, tools or gated tools. Consent lists each, and must stay readable.
+const MAX_OF_A_KIND: usize = 32;
 
 /// A plugin's manifest.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -44,6 +50,8 @@ pub struct Manifest {
     pub(crate) permissions: Permissions,
     #[serde(default)]
     pub(crate) mounts: BTreeMap<String, MountRequest>,
+    #[serde(default)]
+    pub(crate) secrets: BTreeMap<String, SecretRequest>,
     #[serde(default)]
     limits: BTreeMap<String, u64>,
     #[serde(default)]
@@ -85,15 +93,6 @@ impl Text {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
-pub(crate) struct Permissions {
-    pub skills: SkillsRequest,
-    pub prompt: bool,
-    pub remind: bool,
-    pub stop: bool,
-}
-
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected `true`, or a table such as `{ rank = 700 }`")]
 pub(crate) enum SkillsRequest {
@@ -107,26 +106,31 @@ impl Default for SkillsRequest {
     }
 }
 
-/// A mount below an anchor, or at the paths in a setting. With both, the anchor serves while the setting is unset.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct MountRequest {
-    pub anchor: Option<AnchorName>,
-    #[serde(default)]
-    pub path: RelativePath,
-    pub setting: Option<String>,
-    #[serde(default)]
-    pub links: bool,
+#[serde(untagged, expecting = "expected `true`, or a list of tool names")]
+pub(crate) enum GateRequest {
+    All(bool),
+    Named(Vec<String>),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum AnchorName {
-    Project,
-    DshHome,
-    AgentsHome,
-    DshBundled,
-    Package,
+impl Default for GateRequest {
+    fn default() -> Self {
+        Self::All(false)
+    }
+}
+
+impl GateRequest {
+    pub fn is_asked(&self) -> bool {
+        *self == Self::All(true) || !self.named().is_empty()
+    }
+
+    pub fn covers(&self, tool: &str) -> bool {
+        *self == Self::All(true) || self.named().iter().any(|named| named == tool)
+    }
+
+    fn named(&self) -> &[String] {
+        if let Self::Named(tools) = self { tools } else { &[] }
+    }
 }
 
 /// Names that speak for the user. Only a built-in plugin may carry them.
@@ -177,10 +181,7 @@ impl Manifest {
 
     fn check(&self) -> Result<(), String> {
         check_name(&self.name)?;
-        if self.version.is_empty()
-            || self.version.len() > 64
-            || !self.version.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".+-".contains(&byte))
-        {
+        if !is_version(&self.version) {
             return Err("`version` must look like \"1.2.3\"".into());
         }
         if self.description.en.len() > 500 || self.description.en.contains(is_deceptive) {
@@ -206,48 +207,56 @@ impl Manifest {
             }
             setting.check_declaration().map_err(|cause| format!("`settings.{key}`: {cause}"))?;
         }
-        if self.mounts.len() > MAX_MOUNTS {
-            return Err(format!("it asks for more than the limit of {MAX_MOUNTS} mounts"));
-        }
-        for (name, mount) in &self.mounts {
-            if !is_label(name) {
-                return Err(format!("{name:?} cannot name a mount: use letters, digits, `-` and `_`"));
-            }
-            self.check_mount(mount).map_err(|cause| format!("`mounts.{name}`: {cause}"))?;
-        }
-        Ok(())
+        self.check_requests()
     }
 
-    fn check_mount(&self, mount: &MountRequest) -> Result<(), String> {
-        if mount.path.as_str().contains(is_deceptive) || mount.path.as_str().len() > 200 {
-            return Err("`path` must be at most 200 bytes, without control characters".into());
-        }
-        if let Some(key) = &mount.setting
-            && !self.settings.get(key).is_some_and(Setting::holds_paths)
+    fn check_requests(&self) -> Result<(), String> {
+        let Permissions { tools, gate, http, private_network, .. } = &self.permissions;
+        if [self.mounts.len(), self.secrets.len(), tools.len(), gate.named().len(), http.len(), private_network.len()]
+            .iter()
+            .any(|count| *count > MAX_OF_A_KIND)
         {
-            return Err(format!("declare the setting {key:?} with `type = \"path\"` or `type = \"paths\"`"));
+            return Err(format!("it asks for more than the limit of {MAX_OF_A_KIND} mounts, hosts, secrets or tools"));
         }
-        // Windows ignores letter case, and dots and spaces at the end of a name.
-        let first = mount.path.segments().next().map(|first| first.trim_end_matches(['.', ' ']).to_ascii_lowercase());
-        match (mount.anchor, first.as_deref()) {
-            (None, _) if mount.setting.is_none() => Err("give it an `anchor` or a `setting`".into()),
-            (None, Some(_)) => Err("`path` goes with an `anchor`".into()),
-            (Some(AnchorName::DshHome | AnchorName::AgentsHome), None | Some("")) => {
-                Err("a mount in a home must name a `path` below it".into())
-            }
-            (Some(AnchorName::DshHome), Some(first)) if first == "profiles" || DSH_PRIVATE.contains(&first) => {
-                Err("no plugin may reach dsh's sessions, credentials or settings".into())
-            }
-            (Some(AnchorName::Package), _) if mount.links => {
-                Err("no link may leave a plugin's own files; remove `links`".into())
-            }
-            _ => Ok(()),
+        if let Some(name) = self
+            .mounts
+            .keys()
+            .chain(self.secrets.keys())
+            .chain(tools)
+            .chain(gate.named())
+            .find(|name| !is_label(name) || name.contains(':'))
+        {
+            return Err(format!(
+                "{name:?} cannot name a mount, secret or tool: use at most 64 letters, digits, `-` and `_`"
+            ));
         }
+        if let Some(tool) =
+            tools.iter().find(|tool| HARNESS_TOOLS.split(' ').any(|taken| taken.eq_ignore_ascii_case(tool)))
+        {
+            return Err(format!("the tool name `{tool}` is the harness's; choose another"));
+        }
+        if let Some(host) = self
+            .secrets
+            .values()
+            .flat_map(|secret| &secret.hosts)
+            .chain(private_network)
+            .find(|host| !http.contains(host))
+        {
+            return Err(format!("add \"{host}\" to `http` under [permissions]"));
+        }
+        self.mounts.iter().try_for_each(|(name, mount)| {
+            mount.check(&self.settings).map_err(|cause| format!("`mounts.{name}`: {cause}"))
+        })
     }
 }
 
+pub(crate) fn is_version(version: &str) -> bool {
+    (1..=64).contains(&version.len())
+        && version.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".+-".contains(&byte))
+}
+
 /// Refuses a name that could not be a folder's, or a table's in the settings.
-pub(crate) fn check_name(name: &str) -> Result<(), String> {
+pub fn check_name(name: &str) -> Result<(), String> {
     if is_kebab_case(name) && name.len() <= 64 && RelativePath::new(name).is_ok() {
         return Ok(());
     }
@@ -257,7 +266,7 @@ pub(crate) fn check_name(name: &str) -> Result<(), String> {
 }
 
 /// A TOML error with its line and, for a misspelt key, the nearest right one.
-pub(crate) fn explain(toml: &str, error: &toml_edit::de::Error) -> String {
+pub fn explain(toml: &str, error: &toml_edit::de::Error) -> String {
     let line =
         error.span().map_or_else(String::new, |span| format!("line {}: ", crate::text::line_at(toml, span.start)));
     let message = error.message();

@@ -4,11 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnchorName, DEFAULT_RANK, Manifest, MountRequest, Text};
+use super::{AnchorName, DEFAULT_RANK, GateRequest, Host, Manifest, MountRequest, SecretPlace, SecretRequest, Text};
 
 /// One thing that can be granted or revoked.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(into = "String")]
 pub enum Permission {
     /// Offer skills.
     Skills,
@@ -18,22 +18,36 @@ pub enum Permission {
     Remind,
     /// End a turn.
     Stop,
+    /// Read the conversation.
+    Conversation,
+    /// Give the model the tools that the manifest names.
+    Tools,
+    /// Hold back the tool calls that the manifest names.
+    Gate,
     /// Use the mount of this name.
     Mount(String),
+    /// Send requests to this host.
+    Http(Host),
+    /// Reach this host even at a private, link-local or loopback address.
+    PrivateNetwork(Host),
+    /// Have the secret of this name put into its requests.
+    Secret(String),
 }
-
-const PLAIN: [(Permission, &str); 4] = [
-    (Permission::Skills, "skills"),
-    (Permission::Prompt, "prompt"),
-    (Permission::Remind, "remind"),
-    (Permission::Stop, "stop"),
-];
 
 impl fmt::Display for Permission {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Skills => f.write_str("skills"),
+            Self::Prompt => f.write_str("prompt"),
+            Self::Remind => f.write_str("remind"),
+            Self::Stop => f.write_str("stop"),
+            Self::Conversation => f.write_str("conversation"),
+            Self::Tools => f.write_str("tools"),
+            Self::Gate => f.write_str("gate"),
             Self::Mount(name) => write!(f, "mount:{name}"),
-            plain => f.write_str(PLAIN.iter().find(|(known, _)| known == plain).map_or("", |(_, id)| id)),
+            Self::Http(host) => write!(f, "http:{host}"),
+            Self::PrivateNetwork(host) => write!(f, "private-network:{host}"),
+            Self::Secret(name) => write!(f, "secret:{name}"),
         }
     }
 }
@@ -41,18 +55,6 @@ impl fmt::Display for Permission {
 impl From<Permission> for String {
     fn from(permission: Permission) -> Self {
         permission.to_string()
-    }
-}
-
-impl TryFrom<String> for Permission {
-    type Error = String;
-
-    fn try_from(id: String) -> Result<Self, String> {
-        match id.split_once(':') {
-            Some(("mount", name)) => Some(Self::Mount(name.into())),
-            _ => PLAIN.into_iter().find(|(_, known)| *known == id).map(|(permission, _)| permission),
-        }
-        .ok_or_else(|| format!("{id:?} is not a permission"))
     }
 }
 
@@ -66,45 +68,99 @@ pub struct Request {
     pub text: Text,
 }
 
+/// The `[permissions]` table.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
+pub(crate) struct Permissions {
+    pub skills: super::SkillsRequest,
+    pub prompt: bool,
+    pub remind: bool,
+    pub stop: bool,
+    pub conversation: bool,
+    pub tools: Vec<String>,
+    pub gate: GateRequest,
+    pub http: Vec<Host>,
+    pub private_network: Vec<Host>,
+}
+
 impl Manifest {
     /// Everything that it asks for.
     pub fn requests(&self) -> Vec<Request> {
         let asked = &self.permissions;
-        let plain = [
-            (asked.prompt, Permission::Prompt, "Add text to the model's system prompt", "向模型的系统提示词添加文字"),
+        let tools = asked.tools.join(", ");
+        let fixed = [
+            (Permission::Skills, self.best_rank().map(describe_skills)),
+            (Permission::Prompt, asked.prompt.then(|| Text::new("Add text to the model's system prompt", "向模型的系统提示词添加文字"))),
+            (Permission::Remind, asked.remind.then(|| Text::new("Give the model reminders between steps, and see tool names and timing", "在步骤之间提醒模型，并可见工具名称和时间"))),
+            (Permission::Stop, asked.stop.then(|| Text::new("Stop a turn, and see tool names and timing", "终止一轮对话，并可见工具名称和时间"))),
             (
-                asked.remind,
-                Permission::Remind,
-                "Give the model reminders between steps, seeing tool names and timing but no text",
-                "在步骤之间提醒模型（可见工具名称和时间，不可见文字内容）",
+                Permission::Conversation,
+                asked.conversation.then(|| {
+                    Text::new("Read your conversations: messages, tool arguments and results, with any file that the model opens", "读取你的对话：消息、工具参数和结果，包括模型打开的任何文件")
+                }),
             ),
-            (asked.stop, Permission::Stop, "Stop a turn", "终止一轮对话"),
+            (Permission::Tools, (!tools.is_empty()).then(|| Text::new(format!("Give the model tools, and see what it passes them: {tools}"), format!("向模型提供工具，并可见传入的参数：{tools}")))),
+            (Permission::Gate, describe_gate(&asked.gate)),
         ];
-        let skills = self.best_rank().map(|rank| Request { id: Permission::Skills, text: describe_skills(rank) });
-        let plain = plain
-            .into_iter()
-            .filter(|(asked, ..)| *asked)
-            .map(|(_, id, en, zh)| Request { id, text: Text::new(en, zh) });
-        let mounts = self
-            .mounts
-            .iter()
-            .map(|(name, mount)| Request { id: Permission::Mount(name.clone()), text: describe_mount(mount) });
-        skills.into_iter().chain(plain).chain(mounts).collect()
+        let fixed = fixed.into_iter().filter_map(|(id, text)| Some((id, text?)));
+        let mounts = self.mounts.iter().map(|(name, mount)| (Permission::Mount(name.clone()), describe_mount(mount)));
+        let hosts = asked.http.iter().map(|host| (Permission::Http(host.clone()), describe_host(host)));
+        let private = asked.private_network.iter().map(|host| {
+            let text = Text::new(
+                format!("Reach {host} even if it is this machine or on your private network"),
+                format!("访问 {host}，即使它是本机或位于你的内部网络"),
+            );
+            (Permission::PrivateNetwork(host.clone()), text)
+        });
+        let secrets =
+            self.secrets.iter().map(|(name, secret)| (Permission::Secret(name.clone()), describe_secret(name, secret)));
+        fixed.chain(mounts).chain(hosts).chain(private).chain(secrets).map(|(id, text)| Request { id, text }).collect()
     }
 }
 
 fn describe_skills(rank: u32) -> Text {
-    if rank >= DEFAULT_RANK {
+    let (en, zh) = if rank >= DEFAULT_RANK { ("never replace", "不会") } else { ("can replace", "可能") };
+    Text::new(
+        format!("Offer the model skills, which {en} your own of the same name (rank {rank})"),
+        format!("向模型提供技能，{zh}取代你自己的同名技能（优先级 {rank}）"),
+    )
+}
+
+fn describe_gate(gate: &GateRequest) -> Option<Text> {
+    let (en, zh) = match gate {
+        GateRequest::All(all) => all.then(|| ("every tool".into(), "所有工具".into()))?,
+        GateRequest::Named(tools) => (!tools.is_empty()).then(|| (tools.join(", "), tools.join("、")))?,
+    };
+    Some(Text::new(
+        format!("Refuse calls or ask you first, and hide parts of results, for: {en}"),
+        format!("拒绝调用或先询问你，并隐藏部分结果，适用于：{zh}"),
+    ))
+}
+
+fn describe_host(host: &Host) -> Text {
+    if host.is_loopback() {
         Text::new(
-            format!("Offer the model skills, which never replace your own (rank {rank})"),
-            format!("向模型提供技能，不会取代你自己的技能（优先级 {rank}）"),
+            format!("Send requests to the program on this machine at {host}"),
+            format!("向本机 {host} 上的程序发送请求"),
         )
     } else {
-        Text::new(
-            format!("Offer the model skills, which can replace your own of the same name (rank {rank})"),
-            format!("向模型提供技能，可能取代你自己的同名技能（优先级 {rank}）"),
-        )
+        Text::new(format!("Send requests to https://{host}"), format!("向 https://{host} 发送请求"))
     }
+}
+
+fn describe_secret(name: &str, secret: &SecretRequest) -> Text {
+    let hosts = secret.hosts.iter().map(Host::to_string).collect::<Vec<_>>().join(", ");
+    let (en, zh) = match &secret.place {
+        SecretPlace::Header { name, template } => {
+            (format!("the header {name}: {template}"), format!("请求头 {name}: {template}"))
+        }
+        SecretPlace::Query(name) => (format!("the query parameter {name}"), format!("查询参数 {name}")),
+        SecretPlace::Path(path) => (format!("the path {path}"), format!("路径 {path}")),
+    };
+    Text::new(
+        format!("Have your secret `{name}` sent to {hosts}, without seeing it, in {en}"),
+        format!("将你的密钥 `{name}` 发送给 {hosts}（插件不可见），位置：{zh}"),
+    )
 }
 
 fn describe_mount(mount: &MountRequest) -> Text {
@@ -115,6 +171,7 @@ fn describe_mount(mount: &MountRequest) -> Text {
             AnchorName::AgentsHome => ("the agents home", " agents 主目录"),
             AnchorName::DshBundled => ("dsh's bundled skills", " dsh 附带的技能"),
             AnchorName::Package => ("its own package", "其自身安装包"),
+            AnchorName::Data => ("a private folder of its own", "其私有文件夹"),
         };
         match mount.path.as_str() {
             "" => (format!("every file in {en}"), format!("{zh}中的所有文件")),
@@ -135,5 +192,10 @@ fn describe_mount(mount: &MountRequest) -> Text {
             "，以及其中的链接指向的文件夹和 Markdown 文件",
         ),
     };
-    Text::new(format!("Read {}{links_en}", en.join(" or else ")), format!("读取{}{links_zh}", zh.join("，未指定时为")))
+    let (verb_en, verb_zh) =
+        if mount.writes() { ("Read, write and delete", "读取、写入和删除") } else { ("Read", "读取") };
+    Text::new(
+        format!("{verb_en} {}{links_en}", en.join(" or else ")),
+        format!("{verb_zh}{}{links_zh}", zh.join("，未指定时为")),
+    )
 }

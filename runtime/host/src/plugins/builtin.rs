@@ -25,15 +25,21 @@ macro_rules! embed {
 static BUILT_INS: [(&str, &[u8]); 3] =
     [embed!("skills-fs", "skills_fs.wasm"), embed!("rules", "rules.wasm"), embed!("guards", "guards.wasm")];
 
+/// The component that also reads skill packs.
+pub fn skill_reader() -> &'static [u8] {
+    BUILT_INS[0].1
+}
+
+/// Their grants are filled in from the lock file, where the user may have revoked some.
 pub fn built_ins() -> Result<Vec<Package>> {
     let package = |(manifest, component): &(&str, &'static [u8])| {
         let manifest = Manifest::parse_built_in(manifest).map_err(Error::Failed)?;
         Ok(Package {
             name: manifest.name.clone(),
-            granted: manifest.requests().into_iter().map(|request| request.id).collect(),
+            granted: Default::default(),
             manifest: Arc::new(manifest),
-            program: Program::new(Source::BuiltIn(component)),
-            folder: None,
+            program: Program::new(Source::BuiltIn(component, None)),
+            installed: None,
         })
     };
     BUILT_INS.iter().map(package).collect()

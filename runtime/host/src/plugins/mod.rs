@@ -1,13 +1,14 @@
 //! From packages and settings to the plugins that run: which there are, and what each is given.
 
 mod builtin;
+mod installed;
 mod spec;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
 
 pub(crate) use builtin::{RULES, SKILLS_FS, built_ins};
+pub(crate) use installed::{Installed, packages};
 pub(crate) use spec::Anchors;
 
 use crate::config::Settings;
@@ -22,8 +23,8 @@ pub(crate) struct Package {
     pub manifest: Arc<Manifest>,
     pub program: Arc<Program>,
     pub granted: BTreeSet<Permission>,
-    /// Where it is installed. A built-in plugin has no folder.
-    pub folder: Option<PathBuf>,
+    /// `None` for a built-in plugin.
+    pub installed: Option<Installed>,
 }
 
 /// Hands out plugins. One whose spec has not changed stays the same, with its instances, health and caches.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Package, SKILLS_FS};
+use super::{Package, RULES, SKILLS_FS};
 use crate::config::Settings;
 use crate::home::{Home, disk};
 use crate::manifest::{AnchorName, DSH_PRIVATE, MountRequest, Permission, SettingType};
@@ -19,6 +19,8 @@ pub struct Anchors {
     bundled_skills: Option<PathBuf>,
     user_home: Option<PathBuf>,
     off_limits: Arc<[PathBuf]>,
+    /// Spelled as they are set. They are resolved only for a plugin that can write to the user's folders.
+    never_written: Vec<PathBuf>,
 }
 
 impl Anchors {
@@ -37,14 +39,24 @@ impl Anchors {
         let mut off_limits: Vec<_> = secrets.chain(home.own_paths()).collect();
         off_limits.sort();
         off_limits.dedup();
+        let agents_homes = [
+            settings.paths(SKILLS_FS, "agentsHome").pop(),
+            by_variable(&environment.agents_home, "~/.agents"),
+            environment.expand("~/.agents"),
+        ];
+        let bundled_skills = environment.bundled_skills.as_ref().and_then(|folder| environment.expand(folder));
+        let homes = dsh_homes.iter().chain(&agents_homes).flatten();
+        // Either home's skills, or its rules, may be a link that leads out of it.
+        let in_homes =
+            homes.flat_map(|home| [home.clone(), home.join("skills"), home.join("PERSONAL-SYSTEM-RULES.md")]);
+        let set = [(SKILLS_FS, "customSkillDirs"), (SKILLS_FS, "bundledSkillDir"), (RULES, "file")]
+            .map(|(plugin, key)| settings.paths(plugin, key));
         Self {
             off_limits: off_limits.iter().map(|path| disk::real_path(path)).collect(),
+            never_written: in_homes.chain(set.concat()).chain(bundled_skills.clone()).collect(),
             dsh_home: dsh_homes.into_iter().flatten().next(),
-            agents_home: settings
-                .paths(SKILLS_FS, "agentsHome")
-                .pop()
-                .or_else(|| by_variable(&environment.agents_home, "~/.agents")),
-            bundled_skills: environment.bundled_skills.as_ref().and_then(|folder| environment.expand(folder)),
+            agents_home: agents_homes.into_iter().flatten().next(),
+            bundled_skills,
             user_home: environment.user_home.as_deref().map(disk::real_path),
         }
     }
@@ -56,16 +68,22 @@ pub fn spec(package: &Package, settings: Settings<'_>, anchors: &Anchors) -> Spe
     let values: Map<_, _> =
         visible.filter_map(|(key, _)| Some((key.clone(), settings.get(name, key)?.clone()))).collect();
     let requests = manifest.mounts.iter().filter(|(mount, _)| granted.contains(&Permission::Mount(mount.to_string())));
+    let writes_outside = requests.clone().any(|(_, request)| request.writes() && request.reads_the_users_files());
+    let never_written =
+        anchors.never_written.iter().filter(|_| writes_outside).map(|path| disk::real_path(path)).collect();
     let mounts = requests.flat_map(|(mount, request)| mounts(mount, request, package, settings, anchors)).collect();
     Spec {
         name: name.clone(),
         manifest: manifest.clone(),
         granted: granted.clone(),
+        hears_turn_end: package.installed.as_ref().is_some_and(|installed| installed.locked.hears_turn_end()),
         settings: Value::Object(values).to_string(),
         limits: Arc::new(settings.limits(name)),
         mounts: Arc::new(Mounts {
             granted: mounts,
             off_limits: anchors.off_limits.clone(),
+            never_written,
+            data_usage: Default::default(),
             user_home: anchors.user_home.clone(),
         }),
     }
@@ -78,7 +96,13 @@ fn mounts(
     settings: Settings<'_>,
     anchors: &Anchors,
 ) -> Vec<Mount> {
-    let mount = |name: String, anchor: Anchor, path: RelativePath| Mount { name, anchor, path, links: request.links };
+    let mount = |name: String, anchor: Anchor, path: RelativePath| Mount {
+        name,
+        anchor,
+        path,
+        links: request.links,
+        write: request.writes(),
+    };
     if let Some(key) = &request.setting {
         let is_list = package.manifest.settings.get(key).is_some_and(|setting| setting.kind == SettingType::Paths);
         let numbered = |index: usize| if is_list { format!("{name}/{index}") } else { name.to_owned() };
@@ -94,7 +118,8 @@ fn mounts(
         AnchorName::DshHome => anchors.dsh_home.clone().map(Anchor::Host),
         AnchorName::AgentsHome => anchors.agents_home.clone().map(Anchor::Host),
         AnchorName::DshBundled => anchors.bundled_skills.clone().map(Anchor::Host),
-        AnchorName::Package => package.folder.clone().map(Anchor::Own),
+        AnchorName::Package => package.installed.as_ref().map(|installed| Anchor::Own(installed.folder.clone())),
+        AnchorName::Data => package.installed.as_ref().map(|installed| Anchor::Own(installed.data.clone())),
     });
     anchor.map(|anchor| mount(name.to_owned(), anchor, request.path.clone())).into_iter().collect()
 }

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{Runtime, SettingInfo, Setup};
 use crate::home::{AuditEntry, AuditKind};
-use crate::manifest::{Request, Text};
+use crate::install::Source;
+use crate::manifest::{Manifest, Request, Text};
 use crate::plugins::Package;
 use crate::sandbox::{Health, HealthState};
 
@@ -21,6 +22,12 @@ pub struct PluginInfo {
     pub enabled: bool,
     /// Whether it comes with Stockade.
     pub builtin: bool,
+    /// Where it was installed from, without any login.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// Of its archive, or of its contents if it came without one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
     /// Everything that it asks for.
     pub permissions: Vec<Grant>,
     /// How it is doing.
@@ -46,6 +53,23 @@ impl Runtime {
         setup.packages.iter().map(|package| describe(package, &setup, &audit)).collect()
     }
 
+    /// One plugin. The error for an unknown name gives the nearest one.
+    pub fn plugin(&self, name: &str) -> crate::Result<PluginInfo> {
+        let setup = self.setup();
+        Ok(describe(setup.package(name)?, &setup, &self.audit()))
+    }
+
+    /// The built-in plugin whose manifest this is, if any is.
+    pub fn built_in_with(&self, manifest: &str) -> Option<String> {
+        let manifest = Manifest::parse_built_in(manifest).ok()?;
+        self.0.context.built_ins.iter().any(|built_in| *built_in.manifest == manifest).then_some(manifest.name)
+    }
+
+    /// The file that a plugin's log goes to.
+    pub fn log_file(&self, plugin: &str) -> std::path::PathBuf {
+        self.0.context.home.journal().log_file(plugin)
+    }
+
     /// What was installed, granted, denied, failed or stopped, oldest first.
     pub fn audit(&self) -> Vec<AuditEntry> {
         self.0.context.home.journal().entries()
@@ -64,7 +88,9 @@ fn describe(package: &Package, setup: &Setup, audit: &[AuditEntry]) -> PluginInf
         version: manifest.version.clone(),
         description: manifest.description.clone(),
         enabled: running.is_some(),
-        builtin: package.folder.is_none(),
+        builtin: package.installed.is_none(),
+        source: package.installed.as_ref().map(|installed| Source::shown(&installed.locked.source)),
+        sha256: package.installed.as_ref().map(|installed| installed.locked.sha256.clone()),
         permissions: manifest
             .requests()
             .into_iter()

@@ -1,17 +1,24 @@
 //! [`Runtime`], which ties the other modules together and is all that a harness needs.
 
 mod changes;
+mod doctor;
+mod installing;
 mod inventory;
+mod managing;
 mod rules_file;
 mod session;
 mod settings;
 mod setup;
+mod tools;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 pub use changes::{Change, Changes};
+pub use doctor::Check;
+pub use installing::{Candidate, Fetch};
 pub use inventory::{Grant, PluginInfo};
+pub use managing::SecretInfo;
 pub use rules_file::RulesFile;
 pub use session::Session;
 pub use settings::SettingInfo;
@@ -19,18 +26,20 @@ pub use settings::SettingInfo;
 use crate::config::Values;
 use crate::home::{Environment, Home};
 use crate::limits::Limits;
+use crate::net::{Network, Transport};
 use crate::place::{Place, Projects};
 use crate::plugins::{Package, Plugins, built_ins};
 use crate::prompt::{Prompt, Prompts};
 use crate::sandbox::Sandbox;
 use crate::skills::{Catalog, LoadedSkill, Provider, Registry, Snapshot, View};
+use crate::tools::Tools;
 use crate::vfs::Workspace;
 use crate::watch::{Topic, Watcher};
 use crate::{Diagnostic, Error, Result};
 use setup::Setup;
 
 /// How a [`Runtime`] is started.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Options {
     /// Where the user's and Stockade's files are. The default is this process's.
     pub environment: Environment,
@@ -38,11 +47,25 @@ pub struct Options {
     pub profile: String,
     /// Settings for this runtime alone: `PLUGIN.KEY`, and a value as it is typed on a command line.
     pub overrides: Vec<(String, String)>,
+    /// The `stockade` binary of this version, which compiles installed plugins in a child process. The
+    /// default is the one on `PATH`.
+    pub compiler: PathBuf,
+    /// What carries plugins' HTTP requests. The default is the network.
+    pub transport: Arc<dyn Transport>,
+    /// A folder to keep the profile in, apart from the user's own. Only compiled code is shared with those.
+    pub scratch: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { environment: Environment::of_process(), profile: "default".into(), overrides: Vec::new() }
+        Self {
+            environment: Environment::of_process(),
+            profile: "default".into(),
+            overrides: Vec::new(),
+            compiler: "stockade".into(),
+            transport: Arc::new(Network::default()),
+            scratch: None,
+        }
     }
 }
 
@@ -57,6 +80,7 @@ struct Shared {
     projects: Projects,
     catalog: Catalog,
     prompts: Prompts,
+    tools: Tools,
     announcer: changes::Announcer,
 }
 
@@ -74,7 +98,8 @@ impl Runtime {
     /// a bad settings file is not an error here, but a diagnostic in every answer.
     pub fn new(options: Options) -> Result<Self> {
         let home = Home::new(&options.environment, &options.profile)?;
-        let plugins = Plugins::new(Sandbox::new(home.code_cache(), home.journal())?);
+        let home = if let Some(folder) = &options.scratch { home.moved_to(folder) } else { home };
+        let plugins = Plugins::new(Sandbox::new(&home, options.compiler, options.transport)?);
         let mut context = Context {
             environment: options.environment,
             home,
@@ -97,6 +122,7 @@ impl Runtime {
             projects: Projects::new(watcher.clone()),
             catalog: Catalog::new(watcher.clone()),
             prompts: Prompts::new(watcher.clone()),
+            tools: Tools::default(),
             announcer: changes::Announcer::default(),
             watcher,
         })))

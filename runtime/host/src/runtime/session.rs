@@ -44,6 +44,19 @@ impl Session {
         decision
     }
 
+    /// Ends the turn, for a `reason` such as `completed`. The future tells the turn-end hooks and does
+    /// not borrow the session: spawn it so that it does not delay the next turn, and await it before exiting.
+    pub fn end_turn(
+        &mut self,
+        turn: u32,
+        reason: &str,
+        time_ms: u64,
+    ) -> impl Future<Output = Vec<Diagnostic>> + Send + use<> {
+        let (runtime, place, setup) = (self.runtime.clone(), self.place.clone(), self.runtime.setup());
+        let ended = self.hooks.end_turn(&setup.enabled, turn, reason.to_owned(), time_ms);
+        async move { ended.announce(&setup.enabled, &place, &runtime.0.projects).await }
+    }
+
     /// Brings the hooks up to date with what a [`Feed`](crate::steps::dsh::Feed) made of past events.
     /// Their verdicts are discarded; each new diagnostic is added to `diagnostics`.
     pub async fn catch_up(&mut self, items: Vec<Item>, diagnostics: &mut Vec<Diagnostic>) {

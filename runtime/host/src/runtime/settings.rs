@@ -33,7 +33,7 @@ impl Setup {
     pub(super) fn describe(&self, key: &str, schema: &Setting) -> SettingInfo {
         let given = self.given.get(key);
         let (owner, own_key) = key.split_once('.').unwrap_or_default();
-        let is_installed = self.packages.iter().any(|package| package.name == owner && package.folder.is_some());
+        let is_installed = self.packages.iter().any(|package| package.name == owner && package.installed.is_some());
         SettingInfo {
             key: key.to_owned(),
             schema: schema.clone(),

@@ -10,26 +10,31 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use lru::LruCache;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Change, Context, Runtime};
-use crate::config::{self, HOST, Schema, Settings, Values};
+use crate::config::{self, HOST, Lock, Schema, Settings, Values};
 use crate::home::disk;
 use crate::limits::Limits;
-use crate::manifest::Permission;
-use crate::plugins::{Anchors, Package, SKILLS_FS};
+use crate::manifest::{Manifest, Permission};
+use crate::plugins::{self, Anchors, Package, SKILLS_FS};
 use crate::sandbox::Plugin;
 use crate::skills::Sources;
 use crate::sync::lock;
+use crate::text::{excerpt, nearest};
+use crate::tools::Coverage;
 use crate::vfs::Version;
 use crate::watch::{WatchOptions, Watcher};
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Error, Result};
 
 const KEPT_INHERITS: NonZeroUsize = NonZeroUsize::new(32).unwrap();
 
 pub struct Setup {
+    /// `None` if the lock file has never been readable, so that nobody knows what is installed.
+    pub lock: Option<Lock>,
     pub packages: Vec<Package>,
     pub schema: Schema,
+    knows_settings: bool,
     /// The settings file's valid values, over the last good ones where it has invalid ones.
     stored: Values,
     /// The same, with the overrides.
@@ -39,36 +44,62 @@ pub struct Setup {
     pub diagnostics: Vec<Diagnostic>,
     pub limits: Limits,
     pub watch: WatchOptions,
-    /// The files that it was read from, their texts, and their versions when those were last compared.
-    files: Vec<(PathBuf, Result<String>)>,
+    /// The texts that it was read from, their files, and the files' versions when they were last compared.
+    files: [(Result<Option<String>>, PathBuf); 2],
     versions: Mutex<Vec<Option<Version>>>,
     skill_sources: Mutex<LruCache<String, Arc<Sources>>>,
 }
 
 impl Setup {
     pub fn load(context: &Context, previous: Option<&Self>) -> Self {
-        let settings_file = context.home.settings_file();
-        let versions = vec![disk::version(&settings_file)];
-        let text = config::read(&settings_file);
+        let paths = [context.home.settings_file(), context.home.lock_file()];
+        let versions = Mutex::new(paths.iter().map(|path| disk::version(path)).collect());
+        let files = paths.map(|path| (config::read(&path), path));
+        let [(settings_text, settings_file), (lock_text, lock_file)] = &files;
 
-        let packages = context.built_ins.clone();
-        let schema = Schema::new(packages.iter().map(|package| (package.name.as_str(), &*package.manifest)));
-        let parsed =
-            text.as_ref().map_err(Diagnostic::error).and_then(|text| config::parse(&settings_file, text, &schema));
+        let (lock, lock_fault) = match lock_text.clone().and_then(|json| Lock::parse(lock_file, &json)) {
+            Ok(lock) => (Some(lock), None),
+            Err(fault) => (previous.and_then(|previous| previous.lock.clone()), Some(Diagnostic::error(fault))),
+        };
+        let known = lock.clone().unwrap_or_default();
+        let manifests: Vec<_> =
+            known.plugins.iter().filter_map(|(name, locked)| Some((name.as_str(), locked.manifest().ok()?))).collect();
+        let built_ins = context.built_ins.iter().map(|package| (package.name.as_str(), &*package.manifest));
+        let schema = Schema::new(built_ins.chain(manifests.iter().map(|(name, manifest)| (*name, manifest))));
+
+        let parsed = settings_text
+            .as_ref()
+            .map_err(Diagnostic::error)
+            .and_then(|text| config::parse(settings_file, text.as_deref().unwrap_or_default(), &schema));
+        // Without the settings, nobody knows which plugins the user has switched off.
+        let knows_settings = parsed.is_ok() || previous.is_some_and(|previous| previous.knows_settings);
         let (mut stored, mut diagnostics) = parsed.unwrap_or_else(|problem| (Values::new(), vec![problem]));
         if let Some(previous) = previous.filter(|_| !diagnostics.is_empty()) {
             stored = still_valid(&schema, &previous.stored).chain(stored).collect();
             diagnostics.iter_mut().for_each(|problem| problem.message += " (the last good values stay in force)");
         }
+        diagnostics.splice(..0, lock_fault);
         let given: Values = stored.clone().into_iter().chain(still_valid(&schema, &context.overrides)).collect();
 
         let settings = Settings { schema: &schema, given: &given, environment: &context.environment };
-        let (enabled, limits, watch) =
-            (configure(context, &packages, settings), settings.limits(HOST), watch_options(settings));
-        let (files, skill_sources) = (vec![(settings_file, text)], Mutex::new(LruCache::sparse(KEPT_INHERITS)));
-        Self {
+        let (limits, watch) = (settings.limits(HOST), watch_options(settings));
+        let reusable =
+            previous.filter(|previous| previous.limits == limits).map(|previous| previous.packages.as_slice());
+        let packages = plugins::packages(
+            &context.built_ins,
+            &known,
+            manifests,
+            &context.home,
+            knows_settings.then_some(&limits),
+            reusable.unwrap_or_default(),
+        );
+        let enabled = configure(context, &packages, settings);
+        let skill_sources = Mutex::new(LruCache::sparse(KEPT_INHERITS));
+        let setup = Self {
+            lock,
             packages,
             schema,
+            knows_settings,
             stored,
             given,
             enabled,
@@ -76,8 +107,42 @@ impl Setup {
             limits,
             watch,
             files,
-            versions: Mutex::new(versions),
+            versions,
             skill_sources,
+        };
+        setup.publish_gates(context);
+        setup
+    }
+
+    /// The package of a plugin, or an error with the nearest name that has one.
+    pub fn package(&self, name: &str) -> Result<&Package> {
+        self.packages.iter().find(|package| package.name == name).ok_or_else(|| {
+            let nearest = nearest(name, self.packages.iter().map(|package| package.name.as_str())).unwrap_or_default();
+            Error::NotFound(format!("there is no plugin `{}`; did you mean `{nearest}`?", excerpt(name, 80)))
+        })
+    }
+
+    /// What the settings file already says for a plugin that is not installed yet, or not in this version.
+    pub fn stored_for(&self, name: &str, manifest: &Manifest) -> Values {
+        let (text, path) = &self.files[0];
+        let text = text.clone().ok().flatten().unwrap_or_default();
+        config::parse(path, &text, &Schema::new([(name, manifest)])).map(|(values, _)| values).unwrap_or_default()
+    }
+
+    /// Keeps gates.json in step with what is stored, whatever this one process was told to override.
+    fn publish_gates(&self, context: &Context) {
+        let stored = Settings { given: &self.stored, ..self.settings(context) };
+        let enabled = self.packages.iter().filter(|package| stored.flag(&package.name, "enabled"));
+        let gates: Vec<_> = enabled
+            .filter_map(|package| {
+                Coverage::of(&package.name, &package.manifest, |permission| package.granted.contains(permission))
+            })
+            .collect();
+        let (file, json) = (context.home.gates_file(), json!({ "gates": gates }).to_string());
+        let published = config::read(&file).map(|text| text.map_or(gates.is_empty(), |text| text == json));
+        if self.lock.is_some() && published != Ok(true) {
+            // If this fails the file is merely older, and `doctor` finds the folder unwritable.
+            disk::replace(&file, json.as_bytes()).ok();
         }
     }
 
@@ -86,7 +151,7 @@ impl Setup {
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
-        self.files.iter().map(|(path, _)| path.clone()).collect()
+        self.files.iter().map(|(_, path)| path.clone()).collect()
     }
 
     /// The skill providers, configured with what the harness passes on of its own settings.
@@ -128,7 +193,7 @@ impl Setup {
     /// Whether its files still say the same. Mostly their versions tell, at one system call each.
     fn is_current(&self) -> bool {
         let mut versions = lock(&self.versions);
-        self.files.iter().zip(versions.iter_mut()).all(|((path, text), known)| {
+        self.files.iter().zip(versions.iter_mut()).all(|((text, path), known)| {
             let now = disk::version(path);
             if now == *known && known.as_ref().is_none_or(|version| version.settled) {
                 return true;

@@ -13,13 +13,14 @@ wasmtime::component::bindgen!({
     imports: {
         "stockade:plugin/fs.mounts": trappable,
         "stockade:plugin/fs": async | trappable,
+        "stockade:plugin/http": async | trappable,
         default: trappable,
     },
     exports: { default: async },
 });
 
-pub use self::exports::stockade::plugin::{pre_step, prompt, skill_provider};
-pub use self::stockade::plugin::{config, events, fs, log, types};
+pub use self::exports::stockade::plugin::{pre_step, prompt, skill_provider, tool_gate, tools, turn_end};
+pub use self::stockade::plugin::{config, conversation, events, fs, http, log, types};
 
 /// The major version of the WIT package that this host speaks.
 pub const MAJOR_VERSION: &str = "1";
@@ -52,4 +53,11 @@ macro_rules! optional_exports {
     };
 }
 
-optional_exports!(skill_provider = "skill-provider", prompt = "prompt", pre_step = "pre-step");
+optional_exports!(
+    skill_provider = "skill-provider",
+    prompt = "prompt",
+    pre_step = "pre-step",
+    tools = "tools",
+    tool_gate = "tool-gate",
+    turn_end = "turn-end"
+);

@@ -1,14 +1,35 @@
-//! The host's side of `fs`, `config` and `log`. Policy lives in `vfs`; this only converts types.
+//! The host's side of the imports. Policy lives in `vfs` and `net`; this mostly converts types.
 
-use super::bindings::{config, events, fs, log, types};
+use std::sync::Arc;
+
+use super::bindings::{config, conversation, events, fs, http, log, types};
 use super::instance::{Refusal, State};
-use crate::text;
+use crate::limits::Limit;
+use crate::manifest::Permission;
+use crate::net::{self, HttpError, Request};
 use crate::vfs::{FsError, Kind, Location};
+use crate::{Diagnostic, text};
 
 /// Twice the skills that the largest provider may list.
 const MAX_BATCH: usize = 200_000;
 
 type Answers<T> = wasmtime::Result<Vec<Result<T, fs::Error>>>;
+
+/// The content that a call's plugin may ask for, if it has the permission.
+#[derive(Clone)]
+pub enum Messages {
+    None,
+    Some(Arc<Vec<conversation::Message>>),
+    TooLarge,
+}
+
+impl Messages {
+    pub fn size_of(message: &conversation::Message) -> usize {
+        size_of_val(message)
+            + message.text.len()
+            + message.calls.iter().map(|call| call.name.len() + call.arguments.len()).sum::<usize>()
+    }
+}
 
 impl types::Host for State {}
 impl events::Host for State {}
@@ -32,7 +53,69 @@ impl log::Host for State {
     }
 }
 
+impl conversation::Host for State {
+    fn messages(&mut self) -> wasmtime::Result<Result<Vec<conversation::Message>, conversation::Error>> {
+        if !self.spec.granted.contains(&Permission::Conversation) {
+            let what = "reading the conversation, which needs `conversation = true` under [permissions], granted";
+            self.files.deny(Diagnostic::warning(format!("denied: {what}")), what.into());
+            return Ok(Err(conversation::Error::Denied));
+        }
+        let fits = |messages: &[_]| {
+            messages.iter().map(Messages::size_of).sum::<usize>() <= self.spec.limits.size(Limit::Memory) / 4
+        };
+        Ok(match &self.messages {
+            Messages::None => Ok(Vec::new()),
+            Messages::Some(messages) if fits(messages) => Ok(messages.to_vec()),
+            Messages::Some(_) | Messages::TooLarge => Err(conversation::Error::TooLarge),
+        })
+    }
+}
+
+impl http::Host for State {
+    async fn send(&mut self, request: http::Request) -> wasmtime::Result<Result<http::Response, http::Error>> {
+        let (spec, sandbox) = (&self.spec, &self.sandbox);
+        let sent = async {
+            spec.limits.check(Limit::File, "the request's body", request.body.len()).map_err(HttpError::Invalid)?;
+            let headers: Vec<_> = request.headers.into_iter().map(|header| (header.name, header.value)).collect();
+            let request = Request::parse(&request.method, &request.url, &headers, request.body)?;
+            let secrets = sandbox
+                .secrets
+                .of(&spec.name)
+                .map_err(|_| HttpError::Failed("the stored secrets cannot be read; run `stockade doctor`".into()))?;
+            net::send(spec, secrets, &*sandbox.transport, request).await
+        };
+        Ok(match sent.await {
+            Ok(net::Response { status, headers, body }) => Ok(http::Response {
+                status,
+                headers: headers.into_iter().map(|(name, value)| http::Header { name, value }).collect(),
+                body,
+            }),
+            Err(HttpError::Denied { rule, host }) => {
+                let cause = format!(
+                    "{rule} ({}); hosts are asked for in `http` under [permissions]",
+                    text::excerpt(&host, 100)
+                );
+                self.files.deny(Diagnostic::warning(format!("denied: {cause}")), rule.into());
+                Err(http::Error::Denied(cause))
+            }
+            Err(HttpError::Invalid(cause)) => Err(http::Error::Invalid(cause)),
+            Err(HttpError::Failed(cause)) => Err(http::Error::Failed(cause)),
+            Err(HttpError::TooLarge) => {
+                Err(http::Error::TooLarge(format!("the response is past {}", self.spec.limits.name(Limit::Response))))
+            }
+        })
+    }
+}
+
 impl fs::Host for State {
+    async fn write(&mut self, file: types::Location, content: Vec<u8>) -> wasmtime::Result<Result<(), fs::Error>> {
+        Ok(self.files.write(&file.into(), Some(content)).await.map_err(Into::into))
+    }
+
+    async fn remove(&mut self, file: types::Location) -> wasmtime::Result<Result<(), fs::Error>> {
+        Ok(self.files.write(&file.into(), None).await.map_err(Into::into))
+    }
+
     fn mounts(&mut self) -> wasmtime::Result<Vec<String>> {
         Ok(self.files.visible().map(|mount| mount.name.clone()).collect())
     }

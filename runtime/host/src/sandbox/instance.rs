@@ -11,7 +11,7 @@ use super::bindings::Exports;
 use super::limiter::Limiter;
 use super::log::LogSink;
 use super::program::Code;
-use super::{Sandbox, Spec};
+use super::{Messages, Sandbox, Spec};
 use crate::limits::Limit;
 use crate::vfs::Files;
 
@@ -39,6 +39,9 @@ pub struct State {
     pub(super) log: LogSink,
     /// The current call's view of its mounts.
     pub(super) files: Files,
+    /// The content behind the current call.
+    pub(super) messages: Messages,
+    pub(super) sandbox: Arc<Sandbox>,
 }
 
 impl WasiView for State {
@@ -54,7 +57,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub(super) fn new(sandbox: &Sandbox, spec: Arc<Spec>) -> Self {
+    pub(super) fn new(sandbox: &Arc<Sandbox>, spec: Arc<Spec>) -> Self {
         let log = LogSink::new(spec.limits.size(Limit::Log));
         // No preopens, variables or arguments. Sockets are shut off by name, whatever the defaults are.
         let wasi = WasiCtx::builder()
@@ -69,8 +72,20 @@ impl Instance {
         table.set_max_capacity(MAX_HANDLES);
         let (limiter, files) = (Limiter::new(spec.limits.clone()), spec.no_files());
 
-        let mut store =
-            Store::new(&sandbox.engine, State { wasi, table, limiter, deadline: Instant::now(), spec, log, files });
+        let mut store = Store::new(
+            &sandbox.engine,
+            State {
+                wasi,
+                table,
+                limiter,
+                deadline: Instant::now(),
+                spec,
+                log,
+                files,
+                messages: Messages::None,
+                sandbox: sandbox.clone(),
+            },
+        );
         store.limiter(|state| &mut state.limiter);
         store.set_max_component_handles(MAX_HANDLES);
         store.epoch_deadline_callback(|store| {

@@ -5,6 +5,7 @@
 //! Nothing here knows what a skill or a guard is.
 
 pub(crate) mod bindings;
+mod compiler;
 mod engine;
 mod health;
 mod imports;
@@ -15,8 +16,11 @@ mod plugin;
 mod program;
 mod ticker;
 
+pub(crate) use compiler::compile;
+pub use compiler::{COMPILER_COMMAND, run_compiler};
 pub(crate) use engine::Sandbox;
 pub use health::{Health, HealthState};
+pub(crate) use imports::Messages;
 pub(crate) use instance::Refusal;
 pub(crate) use plugin::{Job, Outcome, Plugin, Spec};
-pub(crate) use program::{Program, Source};
+pub(crate) use program::{Program, Source, Stored};

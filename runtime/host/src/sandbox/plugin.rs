@@ -11,7 +11,7 @@ use wasmtime::component::ResourceTableError;
 use super::bindings::types::Problem;
 use super::health::{Failures, Health, HealthState};
 use super::instance::{Instance, MAX_HANDLES, Overdue, Refusal};
-use super::{Program, Sandbox};
+use super::{Messages, Program, Sandbox};
 use crate::home::{AuditEntry, AuditKind};
 use crate::limits::{Limit, Limits};
 use crate::manifest::{Manifest, Permission};
@@ -25,8 +25,8 @@ use crate::{Diagnostic, Level};
 const POOL_SIZE: usize = 4;
 /// Pools of workspaces that are not in use go when a plugin has this many.
 const KEPT_POOLS: usize = 16;
-/// What a guest may hand over at once beyond its answer's own limit: paths, log lines and the like.
-const TRANSFER_ALLOWANCE: usize = 4 << 20;
+/// What a guest may hand over at once besides its answer or a file: paths, log lines and the like.
+const TRANSFER_ALLOWANCE: usize = 1 << 20;
 const MAX_LAST_WORDS: usize = 500;
 
 /// Everything that a plugin is given. Two plugins with equal specs and one program are interchangeable.
@@ -35,6 +35,7 @@ pub struct Spec {
     pub name: String,
     pub manifest: Arc<Manifest>,
     pub granted: BTreeSet<Permission>,
+    pub hears_turn_end: bool,
     /// JSON, as the guest gets it.
     pub settings: String,
     pub limits: Arc<Limits>,
@@ -73,6 +74,13 @@ pub struct Job {
     pub time: Limit,
     /// The most bytes that a valid answer has.
     pub answer_bytes: usize,
+    pub messages: Messages,
+}
+
+impl Job {
+    pub fn new(workspace: Option<Id>, files: Files, time: Limit, answer_bytes: usize) -> Self {
+        Self { workspace, files, time, answer_bytes, messages: Messages::None }
+    }
 }
 
 /// How a call ended. If there is no answer, the diagnostics say why.
@@ -97,11 +105,11 @@ impl Plugin {
 
     /// A call that sees all of the plugin's mounts. It probes for the project only if one of them needs it.
     pub async fn job(&self, place: &Place, projects: &Projects, time: Limit, answer_bytes: usize) -> Job {
-        let project = match self.spec.mounts.reach_project() {
+        let project = match self.spec.mounts.need_project() {
             true => Some(Box::pin(projects.probe(place)).await.project.clone()),
             false => None,
         };
-        Job { workspace: Some(place.workspace.id), files: self.spec.files(Reach::Both, project), time, answer_bytes }
+        Job::new(Some(place.workspace.id), self.spec.files(Reach::Both, project), time, answer_bytes)
     }
 
     /// Runs `invoke` on an instance. Dropping the future cancels the call, and the instance goes with it.
@@ -126,8 +134,9 @@ impl Plugin {
         let mut instance = idle.unwrap_or_else(|| Instance::new(&self.sandbox, self.spec.clone()));
         let deadline = started + self.spec.limits.time(job.time);
         instance.store.set_epoch_deadline(1);
-        instance.store.set_hostcall_fuel(job.answer_bytes.saturating_add(TRANSFER_ALLOWANCE));
+        instance.store.set_hostcall_fuel(job.answer_bytes.max(self.spec.limits.size(Limit::File)) + TRANSFER_ALLOWANCE);
         instance.store.data_mut().deadline = deadline;
+        instance.store.data_mut().messages = job.messages;
         std::mem::swap(&mut instance.store.data_mut().files, &mut outcome.files);
 
         let ticking = self.sandbox.ticker.keep_ticking();
@@ -139,6 +148,7 @@ impl Plugin {
         let result = tokio::time::timeout_at(deadline.into(), run).await.unwrap_or_else(|_| Err(Overdue.into()));
         drop(ticking);
 
+        instance.store.data_mut().messages = Messages::None;
         std::mem::swap(&mut instance.store.data_mut().files, &mut outcome.files);
         let log = self.collect_reports(&instance, &mut outcome);
         match result {

@@ -3,21 +3,32 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use bytes::Bytes;
 use sha2::{Digest, Sha256};
 use tokio::sync::OnceCell;
 use wasmtime::component::{Component, InstancePre};
 
-use super::Sandbox;
 use super::bindings::{EXPORTS, ExportIndices, MAJOR_VERSION};
 use super::instance::State;
+use super::{Sandbox, compile};
+use crate::limits::Limits;
 use crate::sync::{Id, blocking};
 use crate::text::{excerpt, hex};
 
 /// Where a component's bytes come from.
 pub enum Source {
-    /// Embedded in this binary.
-    BuiltIn(&'static [u8]),
+    /// Embedded in this binary. If it serves a skill pack, the pack is checked before it loads.
+    BuiltIn(&'static [u8], Option<Stored>),
+    /// An installed package, compiled under the host's limits.
+    Installed(Stored, Limits),
+    /// What the compiler has just made of a package that is not installed yet.
+    Compiled(Bytes),
+    /// Nothing may be loaded, for this reason.
+    Withheld(String),
 }
+
+/// Checks a package on disk, and returns its component's bytes.
+pub type Stored = Arc<dyn Fn() -> Result<Vec<u8>, String> + Send + Sync>;
 
 pub struct Program {
     /// Differs after an update, which is when a hook's state must be cleared.
@@ -29,6 +40,8 @@ pub struct Program {
 pub struct Code {
     pub(super) pre: InstancePre<State>,
     pub(super) indices: ExportIndices,
+    /// The short names of the interfaces that it exports.
+    pub exports: Vec<String>,
 }
 
 impl Program {
@@ -47,32 +60,51 @@ impl Program {
 
     /// Why it could not be loaded, if that was tried.
     pub fn failure(&self) -> Option<&String> {
-        self.code.get()?.as_ref().err()
+        if let Source::Withheld(reason) = &self.source { Some(reason) } else { self.code.get()?.as_ref().err() }
     }
 
     async fn load(&self, sandbox: Arc<Sandbox>) -> Result<Code, String> {
-        let Source::BuiltIn(wasm) = self.source;
+        let check = async |stored: &Stored| {
+            let stored = stored.clone();
+            blocking(move || stored()).await?
+        };
+        let (wasm, limits): (Bytes, _) = match &self.source {
+            Source::BuiltIn(wasm, None) => (Bytes::from_static(wasm), None),
+            Source::BuiltIn(wasm, Some(pack)) => (check(pack).await.map(|_| Bytes::from_static(wasm))?, None),
+            Source::Installed(package, limits) => (check(package).await?.into(), Some(limits)),
+            Source::Compiled(compiled) => return link(&sandbox, &deserialize(&sandbox, compiled)?),
+            Source::Withheld(reason) => return Err(reason.clone()),
+        };
+        let (in_task, bytes) = (sandbox.clone(), wasm.clone());
+        let cached = blocking(move || {
+            in_task.cache.get(&in_task.cache_key(&bytes)).and_then(|compiled| deserialize(&in_task, &compiled).ok())
+        });
+        if let Some(component) = cached.await? {
+            return link(&sandbox, &component);
+        }
+        let compiled = match limits {
+            Some(limits) => Some(compile(&sandbox.compiler, &wasm, limits).await?),
+            None => None,
+        };
         blocking(move || {
-            let key = cache_key(&sandbox, wasm);
-            let component = match sandbox.cache.get(&key).and_then(|compiled| deserialize(&sandbox, &compiled).ok()) {
-                Some(component) => component,
-                None => {
-                    let compiled = sandbox.engine.precompile_component(wasm).map_err(|error| format!("{error:#}"))?;
-                    // Without a cache it only starts more slowly, and `doctor` says so.
-                    sandbox.cache.put(&key, &compiled).ok();
-                    deserialize(&sandbox, &compiled)?
-                }
-            };
-            link(&sandbox, &component)
+            let compiled = compiled
+                .map_or_else(|| sandbox.engine.precompile_component(&wasm), Ok)
+                .map_err(|error| format!("{error:#}"))?;
+            // Without a cache it only starts more slowly, and `doctor` says so.
+            sandbox.cache.put(&sandbox.cache_key(&wasm), &compiled).ok();
+            link(&sandbox, &deserialize(&sandbox, &compiled)?)
         })
         .await?
     }
 }
 
-fn cache_key(sandbox: &Sandbox, wasm: &[u8]) -> String {
-    let mut compatibility = DefaultHasher::new();
-    sandbox.engine.precompile_compatibility_hash().hash(&mut compatibility);
-    format!("{}-{:016x}", hex(&Sha256::digest(wasm)), compatibility.finish())
+impl Sandbox {
+    /// What compiled code is cached under: its source's content, and all that would compile it differently.
+    pub fn cache_key(&self, wasm: &[u8]) -> String {
+        let mut compatibility = DefaultHasher::new();
+        self.engine.precompile_compatibility_hash().hash(&mut compatibility);
+        format!("{}-{:016x}", hex(&Sha256::digest(wasm)), compatibility.finish())
+    }
 }
 
 #[allow(unsafe_code)]
@@ -99,7 +131,7 @@ fn link(sandbox: &Sandbox, component: &Component) -> Result<Code, String> {
         .map_err(|error| unfit("it has an import that Stockade does not offer; build it without", error))?;
     let indices =
         ExportIndices::new(&pre, &exports).map_err(|error| unfit("its exports do not match the WIT", error))?;
-    Ok(Code { pre, indices })
+    Ok(Code { pre, indices, exports })
 }
 
 /// The short name of one of Stockade's interfaces, or `None` for anyone else's.

@@ -126,7 +126,7 @@ pub fn files(plugin: &Plugin, probe: Option<&Probe>) -> Files {
 }
 
 fn job(plugin: &Plugin, probe: Option<&Probe>, answer_bytes: usize) -> Job {
-    Job { workspace: probe.map(|probe| probe.key.0), files: files(plugin, probe), time: Limit::CallTime, answer_bytes }
+    Job::new(probe.map(|probe| probe.key.0), files(plugin, probe), Limit::CallTime, answer_bytes)
 }
 
 /// Gives a guest's summary the source, rank and path that the host knows to be true.

@@ -133,13 +133,7 @@ fn tool_result(call_id: &Value, result: &Value) -> Happening {
 }
 
 fn todo(item: &Value) -> Todo {
-    let status = match item["status"].as_str() {
-        Some("pending") => TodoStatus::Pending,
-        Some("in_progress") => TodoStatus::InProgress,
-        Some("completed") => TodoStatus::Completed,
-        _ => TodoStatus::Other,
-    };
-    Todo { content: string(&item["content"]), status }
+    Todo { content: string(&item["content"]), status: TodoStatus::named(item["status"].as_str().unwrap_or_default()) }
 }
 
 /// Content blocks as text. Other blocks, such as images, stay JSON, so that different ones differ.

@@ -75,6 +75,18 @@ pub enum TodoStatus {
     Other,
 }
 
+impl TodoStatus {
+    /// The status that dsh, or the WIT, calls `name`.
+    pub fn named(name: &str) -> Self {
+        match name {
+            "pending" => Self::Pending,
+            "in_progress" | "in-progress" => Self::InProgress,
+            "completed" => Self::Completed,
+            _ => Self::Other,
+        }
+    }
+}
+
 /// The step that is about to start.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Step {

@@ -6,12 +6,15 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 
 use super::digest::Digester;
+use super::transcript::{self, Transcript};
+use super::turn_end::EndedTurn;
 use super::{Action, Decision, Event, Happening, Step, TodoStatus, Verdict};
 use crate::limits::Limit;
 use crate::manifest::Permission;
 use crate::place::{Place, Projects};
+use crate::sandbox::bindings::{conversation::Message, turn_end::Turn};
 use crate::sandbox::bindings::{events as shape, pre_step as wit};
-use crate::sandbox::{Outcome, Plugin, Refusal};
+use crate::sandbox::{Job, Messages, Outcome, Plugin, Refusal};
 use crate::sync::Id;
 use crate::text::is_label;
 use crate::{Level, Result};
@@ -21,6 +24,13 @@ const MAX_VERDICTS: usize = 16;
 pub struct Hooks {
     digester: Digester,
     unseen: Vec<shape::Event>,
+    /// The content of each unseen event.
+    unseen_content: Vec<Message>,
+    /// What came before those in this turn, if any plugin may ask for it at the turn's end.
+    transcript: Transcript,
+    /// How many of the unseen events are in the transcript already, or belong to an earlier turn.
+    transcribed: usize,
+    steps_this_turn: u32,
     /// The position of each call in the latest reply, by its id.
     latest_calls: HashMap<String, u32>,
     /// By program, so that an update starts afresh.
@@ -29,12 +39,44 @@ pub struct Hooks {
 
 impl Hooks {
     pub fn new() -> Result<Self> {
-        Ok(Self { digester: Digester::random()?, unseen: Vec::new(), latest_calls: HashMap::new(), states: Vec::new() })
+        Ok(Self {
+            digester: Digester::random()?,
+            unseen: Vec::new(),
+            unseen_content: Vec::new(),
+            transcript: Transcript::default(),
+            transcribed: 0,
+            steps_this_turn: 0,
+            latest_calls: HashMap::new(),
+            states: Vec::new(),
+        })
     }
 
     pub fn record(&mut self, event: Event) {
+        match event.what {
+            Happening::TurnStart => {
+                (self.transcript, self.transcribed, self.steps_this_turn) =
+                    (Transcript::default(), self.unseen.len() + 1, 0)
+            }
+            Happening::Reply { .. } => self.steps_this_turn = self.steps_this_turn.saturating_add(1),
+            _ => {}
+        }
         let what = self.shape(&event.what);
         self.unseen.push(shape::Event { time_ms: event.time_ms, what });
+        self.unseen_content.push(transcript::message(event.what));
+    }
+
+    /// Closes the turn's transcript. Its last events stay unseen until the next step.
+    pub fn end_turn(&mut self, plugins: &[Arc<Plugin>], number: u32, reason: String, time_ms: u64) -> EndedTurn {
+        self.transcribe(plugins);
+        let turn = Turn { number, steps: self.steps_this_turn, reason, time_ms };
+        EndedTurn { turn, transcript: std::mem::take(&mut self.transcript).finish() }
+    }
+
+    fn transcribe(&mut self, plugins: &[Arc<Plugin>]) {
+        if plugins.iter().any(|plugin| plugin.spec.hears_turn_end && plugin.may(&Permission::Conversation)) {
+            self.transcript.extend(self.unseen_content.iter().skip(self.transcribed).cloned());
+        }
+        self.transcribed = self.unseen_content.len();
     }
 
     /// Calls every hook at once. Only one that answers gets its state back: after a failed, skipped
@@ -46,6 +88,9 @@ impl Hooks {
         place: &Place,
         projects: &Projects,
     ) -> Decision {
+        self.transcribe(plugins);
+        self.transcribed = 0;
+        let content = Messages::Some(Arc::new(std::mem::take(&mut self.unseen_content)));
         let (events, mut states) = (std::mem::take(&mut self.unseen), std::mem::take(&mut self.states));
         let next = shape::Step { turn: next.turn, step: next.step, time_ms: next.time_ms };
         let hooks = plugins.iter().filter(|plugin| plugin.may(&Permission::Remind) || plugin.may(&Permission::Stop));
@@ -54,7 +99,7 @@ impl Hooks {
                 .iter_mut()
                 .find(|(program, _)| *program == plugin.program.id)
                 .map(|(_, state)| std::mem::take(state));
-            call(plugin, next, &events, state.unwrap_or_default(), place, projects)
+            call(plugin, next, (&events, &content), state.unwrap_or_default(), place, projects)
         });
 
         let mut decision = Decision::default();
@@ -97,7 +142,7 @@ impl Hooks {
 async fn call(
     plugin: &Plugin,
     next: shape::Step,
-    events: &[shape::Event],
+    (events, content): (&[shape::Event], &Messages),
     state: Vec<u8>,
     place: &Place,
     projects: &Projects,
@@ -107,7 +152,7 @@ async fn call(
         .job(place, projects, Limit::StepTime, limits.size(Limit::State) + MAX_VERDICTS * limits.size(Limit::Text))
         .await;
     let Outcome { answer, files, diagnostics } = plugin
-        .call(job, async |instance| {
+        .call(Job { messages: content.clone(), ..job }, async |instance| {
             let (guest, store) = instance.export(|exports| &exports.pre_step)?;
             let answer = guest.call_before_step(store, next, events, &state).await?;
             answer.iter().try_for_each(|outcome| check(plugin, outcome)).map_err(Refusal)?;

@@ -1,10 +1,12 @@
-//! Pre-step hooks: what a session's events look like to them, and calling them before each step.
+//! Hooks on a session: what its events look like to them, and calling them before each step and after each turn.
 
 mod digest;
 pub mod dsh;
 mod event;
 mod hooks;
 pub mod log;
+mod transcript;
+mod turn_end;
 
 pub use event::{Action, Decision, Event, Happening, Step, Todo, TodoStatus, ToolCall, Verdict};
 pub(crate) use hooks::Hooks;

@@ -1,6 +1,7 @@
 //! One call's view of its mounts: batched stat, list and read, within the limits.
 
 mod judge;
+mod write;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -49,6 +50,8 @@ pub struct Files {
     limits: Arc<Limits>,
     /// Bytes that the host has spent on remembering this call's paths.
     spent: usize,
+    /// Bytes that this call has written to output folders.
+    written: u64,
     pub footprint: Footprint,
     /// For the user: refusals, entries that a listing left out, and a workspace that did not answer.
     reports: Vec<Diagnostic>,
@@ -75,6 +78,7 @@ impl Files {
             project,
             limits,
             spent: 0,
+            written: 0,
             footprint: Footprint::default(),
             reports: Vec::new(),
             denied: BTreeSet::new(),

@@ -133,6 +133,16 @@ impl Seen {
         contents
     }
 
+    /// Drops the answers that a write to `path` has outdated: its own, and those of the folders above it.
+    pub fn forget(&mut self, path: &Path) {
+        self.stats.remove(path.as_os_str());
+        for folder in path.ancestors().skip(1) {
+            if self.stat(folder).is_err() {
+                self.stats.remove(folder.as_os_str());
+            }
+        }
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.stats.keys().map(Path::new)
     }

@@ -5,6 +5,7 @@
 //! is its `Footprint`, which is all that caching and watching need.
 
 mod backend;
+mod exec;
 mod files;
 mod footprint;
 mod local;
@@ -15,6 +16,7 @@ mod resolve;
 mod workspace;
 
 pub use backend::{Backend, Batch, Entry, FsError, Kind, Stat, Unavailable, Version};
+pub use exec::Exec;
 pub(crate) use files::{Files, Location, Reach};
 pub(crate) use footprint::Footprint;
 pub use local::Local;

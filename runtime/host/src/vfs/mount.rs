@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::local::writer::Usage;
 use super::{Kind, RelativePath, Stat};
 
 /// What a mount hangs from.
@@ -24,6 +25,7 @@ pub struct Mount {
     pub path: RelativePath,
     /// Whether it asked to follow the links that dotfile managers and skill installers make.
     pub links: bool,
+    pub write: bool,
 }
 
 /// A plugin's mounts, and what none of them may reach.
@@ -32,6 +34,9 @@ pub struct Mounts {
     pub granted: Vec<Mount>,
     /// Real paths of Stockade's own files and of dsh's sessions, credentials and settings.
     pub off_limits: Arc<[PathBuf]>,
+    /// Real paths of the skill roots, the rules file and the homes of dsh and of agents.
+    pub never_written: Arc<[PathBuf]>,
+    pub data_usage: Usage,
     /// The real path of the user's home.
     pub user_home: Option<PathBuf>,
 }
@@ -39,6 +44,11 @@ pub struct Mounts {
 impl Mounts {
     pub fn reach_project(&self) -> bool {
         self.granted.iter().any(|mount| mount.anchor == Anchor::Project)
+    }
+
+    /// Whether a call must know its project: to read it, or to keep an output folder from being it.
+    pub fn need_project(&self) -> bool {
+        self.reach_project() || self.granted.iter().any(|mount| mount.write && matches!(mount.anchor, Anchor::Host(_)))
     }
 
     /// Letter case is ignored, as it is by the disks of macOS and Windows.

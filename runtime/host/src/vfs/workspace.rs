@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use super::{Backend, Footprint, FsError, Kind, Local};
+use super::{Backend, Exec, Footprint, FsError, Kind, Local, exec};
 use crate::sync::Id;
 
 /// Where the model works: a backend, and the folder at its top. Clones share their caches, and
@@ -37,11 +37,21 @@ impl Workspace {
         Self::new(Local::shared(), top)
     }
 
-    /// The workspace that a user names: a folder of this machine.
+    /// The workspace that a user names: a folder, `ssh://[user@]host[:port]/path` or `exec:COMMAND`.
+    /// It may run a command, so a name must never come from a plugin or from a workspace's files.
     pub fn named(name: &str) -> crate::Result<Self> {
-        let top = std::path::absolute(name)
-            .map_err(|cause| crate::Error::Invalid(format!("the workspace {name:?}: {cause}")))?;
-        Ok(Self::folder(top))
+        let invalid =
+            |cause: &dyn std::fmt::Display| crate::Error::Invalid(format!("{name:?} is not a workspace: {cause}"));
+        let Some(address) = exec::parse(name) else {
+            return Ok(Self::folder(std::path::absolute(name).map_err(|cause| invalid(&cause))?));
+        };
+        let address = address.map_err(|cause| invalid(&cause))?;
+        let backend = Arc::new(Exec::new(name, address.command));
+        Ok(match address.top {
+            Some(top) => Self::new(backend, top),
+            // Where its shell starts.
+            None => Self { start: ".".into(), ..Self::new(backend, "/") },
+        })
     }
 
     /// The whole of this machine.

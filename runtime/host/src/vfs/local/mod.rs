@@ -5,6 +5,8 @@
 
 #![allow(clippy::disallowed_methods)]
 
+pub(super) mod writer;
+
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, Metadata};
@@ -133,11 +135,11 @@ fn read(folder: &Dir, name: &Path, max_bytes: usize) -> Result<Vec<u8>, FsError>
 
 /// The open folders on the way to the latest path, which the next one mostly shares.
 #[derive(Default)]
-pub(super) struct Handles(Vec<(OsString, Dir)>);
+struct Handles(Vec<(OsString, Dir)>);
 
 impl Handles {
     /// Opens the folder at a real path, failing if any segment is a link.
-    pub(super) fn open_ambient(&mut self, real: &Path) -> io::Result<&Dir> {
+    fn open_ambient(&mut self, real: &Path) -> io::Result<&Dir> {
         let root = real.ancestors().last().unwrap_or(real);
         let names: Vec<_> = [root.as_os_str()].into_iter().chain(real.strip_prefix(root).unwrap_or(real)).collect();
         let shared = self.0.iter().zip(&names).take_while(|((open, _), name)| open == *name).count();

@@ -1,6 +1,6 @@
 //! Splits a skill file at its `---` fences.
 
-use crate::skill_file::Skip;
+use crate::Skip;
 
 pub struct Split<'a> {
     pub yaml: &'a str,

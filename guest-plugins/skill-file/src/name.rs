@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::skill_file::Skip;
+use crate::Skip;
 
 /// The name as written if it is valid, else one made from it or from `entry`, the skill's folder or stem.
 pub fn choose(written: Option<&Value>, entry: &str, repairs: &mut Vec<String>) -> Result<String, Skip> {

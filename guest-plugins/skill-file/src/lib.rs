@@ -1,12 +1,15 @@
 //! Turns the text of one skill file into a summary and a body.
 
+mod frontmatter;
+mod name;
+mod yaml;
+
 use std::fmt;
 
 use serde_json::{Map, Value};
 use stockade_sdk::Summary;
 
-use crate::{frontmatter, name, yaml};
-
+/// The file that makes a folder a skill.
 pub const SKILL_FILE: &str = "SKILL.md";
 
 const HIDE_FROM_MODEL: &str = "disable-model-invocation";
@@ -15,8 +18,11 @@ const SHOW_TO_USER: &str = "user-invocable";
 const MISSPELLINGS: [(&str, &str); 3] =
     [("disableModelInvocation", HIDE_FROM_MODEL), ("modelInvocable", HIDE_FROM_MODEL), ("userInvocable", SHOW_TO_USER)];
 
+/// A file that is a skill.
 pub struct Parsed<'a> {
+    /// Without its rank and file.
     pub summary: Summary,
+    /// Trimmed, with its line endings as they are.
     pub body: &'a str,
     /// What to mend so that dsh reads the file too.
     pub repairs: Vec<String>,
@@ -25,10 +31,13 @@ pub struct Parsed<'a> {
 /// Why a file is not a skill.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Skip {
+    /// It does not start with `---`.
     NoFrontmatter,
+    /// The text ends before the second `---`.
     Unclosed,
-    /// The limit, in bytes.
+    /// The frontmatter has more than this many bytes.
     TooLarge(usize),
+    /// The frontmatter is wrong in this way.
     Invalid(String),
 }
 

@@ -1,0 +1,56 @@
+# `make demo` shows the main job and `make test` runs the quick tests. Both need only rustup.
+
+RELEASE_BIN := target/release/stockade
+TEST_BIN := target/debug/stockade
+WASM := wasm32-wasip2
+GUESTS := target/guests/$(WASM)/guest
+RUST_EXAMPLES := claude-cursor env-gate memory
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+ARCHIVE := stockade-$(VERSION)-$(shell uname -sm | tr 'A-Z ' 'a-z-')
+
+.PHONY: build demo test test-all lint examples dist bench wasm-target FORCE
+
+build: $(RELEASE_BIN)
+
+wasm-target:
+	@test -d "$$(rustc --print target-libdir --target $(WASM))" || rustup target add $(WASM)
+
+# Cargo knows what is fresh.
+$(RELEASE_BIN): FORCE | wasm-target
+	cargo build --locked --release --package stockade
+
+# With every target, the features are those of `cargo test`, so wasmtime is built once for both.
+$(TEST_BIN): FORCE | wasm-target
+	cargo build --locked --workspace --all-targets
+
+demo: $(TEST_BIN)
+	@sh scripts/demo.sh $(TEST_BIN)
+
+test: | wasm-target
+	cargo test --locked --workspace
+
+test-all: examples dist dsh-install
+	sh scripts/test-tools.sh
+	cargo test --locked --workspace -- --include-ignored
+	$(MAKE) ts-test dsh-test
+
+lint: dsh-lint ts-lint | wasm-target
+	rustup component add rustfmt clippy
+	cargo fmt --all --check
+	rustfmt --check --edition 2024 guest-plugins/templates/*/rust/src/lib.rs
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --target $(WASM) --target-dir target/guests --workspace --exclude stockade --exclude stockade-host -- -D warnings
+
+examples: ts-examples | wasm-target
+	cargo build --locked --profile guest --target $(WASM) --target-dir target/guests $(RUST_EXAMPLES:%=--package %)
+	for name in $(RUST_EXAMPLES); do cp $(GUESTS)/$$(echo $$name | tr - _).wasm guest-plugins/examples/$$name/plugin.wasm; done
+
+dist: $(RELEASE_BIN) dsh-dist
+	rm -rf target/dist && mkdir -p dist target/dist/$(ARCHIVE)/completions
+	cp -R $(RELEASE_BIN) LICENSE README.md README.zh.md docs wit target/dist/$(ARCHIVE)/
+	$(RELEASE_BIN) completions bash > target/dist/$(ARCHIVE)/completions/stockade.bash
+	$(RELEASE_BIN) completions fish > target/dist/$(ARCHIVE)/completions/stockade.fish
+	$(RELEASE_BIN) completions zsh > target/dist/$(ARCHIVE)/completions/_stockade
+	tar -czf dist/$(ARCHIVE).tar.gz -C target/dist $(ARCHIVE)
+
+include runtime/dsh/dsh.mk guest-plugins/ts.mk

@@ -1,0 +1,76 @@
+//! `plugin build`: runs the project's own build, and checks what comes out as `add` would.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use stockade_host::install::{COMPONENT_FILE, NPM};
+use stockade_host::manifest::{MANIFEST_FILE, Manifest};
+use stockade_host::{Candidate, Error, text};
+
+use crate::output::Failure;
+
+const TARGET: &str = "wasm32-wasip2";
+
+pub async fn run(dir: &Path) -> Result<Candidate, Failure> {
+    // A typo here should not cost a build to find.
+    Manifest::parse(&manifest_text(dir)?).map_err(Error::on(&dir.join(MANIFEST_FILE)))?;
+    if dir.join("Cargo.toml").exists() {
+        let component = cargo(dir)?;
+        std::fs::copy(&component, dir.join(COMPONENT_FILE)).map_err(Error::on(&component))?;
+    } else if dir.join("package.json").exists() {
+        if !dir.join("node_modules").exists() {
+            io::stderr().write_all(&run_in(dir, NPM, &["install", "--ignore-scripts"])?)?;
+        }
+        io::stderr().write_all(&run_in(dir, NPM, &["run", "build"])?)?;
+    } else {
+        return Err(Failure::Failed(format!(
+            "{} has no Cargo.toml or package.json; build {COMPONENT_FILE} with your own tools",
+            dir.display()
+        )));
+    }
+    super::check(dir).await
+}
+
+pub fn manifest_text(dir: &Path) -> Result<String, Failure> {
+    let file = dir.join(MANIFEST_FILE);
+    let missing =
+        |cause| Error::on(&file)(format!("{cause}; give a plugin's folder, or make one with `stockade plugin new`"));
+    let bytes = std::fs::read(&file).map_err(missing)?;
+    Ok(text::decode(&bytes).ok_or_else(|| Error::on(&file)("it is not UTF-8 text"))?.into())
+}
+
+/// Builds the crate and returns its component.
+fn cargo(dir: &Path) -> Result<PathBuf, Failure> {
+    let libraries = run_in(dir, "rustc", &["--print", "target-libdir", "--target", TARGET])?;
+    if !Path::new(String::from_utf8_lossy(&libraries).trim()).exists() {
+        return Err(Failure::Failed(format!("Rust's {TARGET} target is missing; run `rustup target add {TARGET}`")));
+    }
+    let messages =
+        run_in(dir, "cargo", &["build", "--release", "--target", TARGET, "--message-format=json-render-diagnostics"])?;
+    let messages = messages.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok());
+    let files = messages.flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default());
+    let component = files
+        .filter_map(|file| file.as_str().map(PathBuf::from))
+        .rfind(|file| file.extension().is_some_and(|extension| extension == "wasm"));
+    component.ok_or_else(|| {
+        Failure::Failed("the build made no component; put `crate-type = [\"cdylib\"]` under [lib] in Cargo.toml".into())
+    })
+}
+
+/// Runs one of the author's own tools, whose progress shows on stderr, and returns its stdout.
+fn run_in(dir: &Path, program: &str, arguments: &[&str]) -> Result<Vec<u8>, Failure> {
+    let finished =
+        Command::new(program).args(arguments).current_dir(dir).stdin(Stdio::null()).stderr(Stdio::inherit()).output();
+    let finished = finished
+        .map_err(|error| Failure::Failed(format!("building needs `{program}`, which cannot be started: {error}")))?;
+    if finished.status.success() {
+        return Ok(finished.stdout);
+    }
+    // tsc reports on stdout, where cargo has only JSON.
+    if program != "cargo" {
+        io::stderr().write_all(&finished.stdout)?;
+    }
+    Err(Failure::Failed(format!("`{program} {}` failed, for the reason above", arguments.join(" "))))
+}

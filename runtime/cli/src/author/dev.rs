@@ -1,0 +1,87 @@
+//! `plugin dev`: rebuilds and reinstalls on every save, and shows the plugin's log. A running server reloads it.
+
+use std::fs;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use stockade_host::Runtime;
+
+use super::{build, fetch, test};
+use crate::args::Terms;
+use crate::commands::install;
+use crate::output::{DIM, Done, Failure, Output, Page, RED, tell};
+
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+/// What a build reads. The rest of the folder is what it writes.
+const SOURCES: [&str; 7] = ["src", "tests", "assets", "stockade.toml", "Cargo.toml", "package.json", "tsconfig.json"];
+
+pub async fn run(dir: &Path, yes: bool, runtime: &Runtime, output: Output) -> Done {
+    build::manifest_text(dir)?;
+    let (mut built_from, mut log) = (Vec::new(), None);
+    loop {
+        let sources = last_saved(dir);
+        if sources != built_from {
+            built_from = sources;
+            match reload(dir, yes, runtime, output, &mut log).await {
+                Err(Failure::Failed(cause) | Failure::Usage(cause)) => tell(RED, "error", &cause),
+                Err(Failure::ClosedPipe) => return Ok(()),
+                Ok(()) | Err(Failure::Reported) => {}
+            }
+            tell(
+                DIM,
+                "watching",
+                &format!("{}; press Ctrl-C to stop, which leaves the plugin installed", dir.display()),
+            );
+        }
+        log.iter_mut().try_for_each(Tail::print_new_lines)?;
+        tokio::time::sleep(LOOK_EVERY).await;
+    }
+}
+
+async fn reload(dir: &Path, yes: bool, runtime: &Runtime, output: Output, log: &mut Option<Tail>) -> Done {
+    let file = runtime.log_file(&build::run(dir).await?.consent.name);
+    if log.as_ref().is_none_or(|log| log.file != file) {
+        *log = Some(Tail { shown: fs::metadata(&file).map_or(0, |log| log.len()), file });
+    }
+    install::add(fetch(dir).source, None, Terms { yes, sha256: None }, runtime, output).await?;
+    if dir.join("tests").exists() { test::run(dir, runtime, output).await } else { Ok(()) }
+}
+
+fn last_saved(dir: &Path) -> Vec<(PathBuf, Option<SystemTime>)> {
+    let (mut unvisited, mut files) = (SOURCES.map(|source| dir.join(source)).to_vec(), Vec::new());
+    while let Some(path) = unvisited.pop() {
+        match fs::read_dir(&path).ok().filter(|_| !path.is_symlink()) {
+            Some(entries) => unvisited.extend(
+                entries
+                    .flatten()
+                    .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+                    .map(|entry| entry.path()),
+            ),
+            None => files.push((path.clone(), fs::metadata(&path).and_then(|file| file.modified()).ok())),
+        }
+    }
+    files.sort();
+    files
+}
+
+struct Tail {
+    file: PathBuf,
+    shown: u64,
+}
+
+impl Tail {
+    fn print_new_lines(&mut self) -> Done {
+        let Ok(mut file) = fs::File::open(&self.file) else { return Ok(()) };
+        if file.metadata()?.len() < self.shown {
+            // It was rotated.
+            self.shown = 0;
+        }
+        let mut new = Vec::new();
+        file.seek(SeekFrom::Start(self.shown))?;
+        self.shown += file.read_to_end(&mut new)? as u64;
+        let mut page = Page::default();
+        String::from_utf8_lossy(&new).lines().for_each(|line| page.put(DIM, "log  ").block(line));
+        Ok(page.print()?)
+    }
+}

@@ -1,0 +1,43 @@
+//! `secret set`, `list` and `remove`. A value comes from stdin and is never printed.
+
+use std::io::{self, IsTerminal, Read};
+
+use serde_json::json;
+use stockade_host::{Runtime, SecretInfo, text};
+
+use crate::args::Secret;
+use crate::output::{BOLD, Done, Failure, Output, PLAIN, Page};
+
+pub fn run(command: Secret, runtime: &Runtime, output: Output) -> Done {
+    let (name, value) = match command {
+        Secret::Set { name } => (name, Some(read_value()?)),
+        Secret::Remove { name } => (name, None),
+        Secret::List => {
+            let secrets = runtime.secrets()?;
+            let row = |secret: &SecretInfo| {
+                [secret.name.clone(), if secret.is_set { "set" } else { "not set" }.into(), secret.hosts.join(", ")]
+            };
+            return output.show(&json!({ "secrets": secrets }), [], |page| match secrets.as_slice() {
+                [] => page.line(PLAIN, "No installed plugin asks for a secret."),
+                secrets => page.table(["NAME", "STATE", "SENT TO"], secrets.iter().map(row)),
+            });
+        }
+    };
+    runtime.set_secret(&name, value.as_deref().map(str::trim))?;
+    let done = if value.is_some() { "Stored" } else { "Removed" };
+    output.show(&json!({ "name": name, "isSet": value.is_some() }), [], |page| {
+        page.line(PLAIN, format!("{done} {name}."))
+    })
+}
+
+fn read_value() -> Result<String, Failure> {
+    if io::stdin().is_terminal() {
+        let mut question = Page::default();
+        question.put(BOLD, "Secret (not shown): ");
+        question.print_to_stderr();
+        return Ok(console::Term::stderr().read_secure_line()?);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().take(64 << 10).read_to_end(&mut bytes)?;
+    text::decode(&bytes).map(String::from).ok_or_else(|| Failure::Failed("the secret is not UTF-8 text".into()))
+}

@@ -1,0 +1,116 @@
+//! Installed packages on disk, and reading a folder that is to become one.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::{Error, Result, platform};
+
+/// Never part of a package. Running a skill's scripts, or only looking at its folder, leaves the last two behind.
+pub const IGNORED: [&str; 4] = [".git", "node_modules", "__pycache__", ".DS_Store"];
+
+/// One entry of a folder, which is not followed if it is a link.
+pub enum Found<'a> {
+    File { content: &'a mut dyn Read, size: u64, executable: bool },
+    Folder,
+    Link(PathBuf),
+    Other,
+}
+
+/// Visits everything below `folder` but [`IGNORED`], by its `/`-separated path. `wanted` picks among the top's entries.
+pub fn walk(
+    folder: &Path,
+    wanted: &dyn Fn(&str) -> bool,
+    visit: &mut dyn FnMut(&str, Found<'_>) -> Result<(), String>,
+) -> Result<(), String> {
+    let mut folders = vec![(folder.to_owned(), String::new())];
+    while let Some((folder, prefix)) = folders.pop() {
+        for entry in fs::read_dir(&folder).map_err(at(&folder))? {
+            let entry = entry.map_err(at(&folder))?;
+            let (path, name) = (entry.path(), entry.file_name());
+            let name = name.to_str().ok_or_else(|| format!("{}: its name is not UTF-8", path.display()))?;
+            if IGNORED.contains(&name) || (prefix.is_empty() && !wanted(name)) {
+                continue;
+            }
+            let (metadata, below) = (entry.metadata().map_err(at(&path))?, format!("{prefix}{name}"));
+            if metadata.is_dir() {
+                visit(&below, Found::Folder)?;
+                folders.push((path, below + "/"));
+            } else if metadata.is_file() {
+                let content = &mut File::open(&path).map_err(at(&path))?;
+                visit(
+                    &below,
+                    Found::File { content, size: metadata.len(), executable: platform::is_executable(&metadata) },
+                )?;
+            } else {
+                visit(&below, fs::read_link(&path).map_or(Found::Other, Found::Link))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn at(path: &Path) -> impl Fn(io::Error) -> String {
+    move |error| format!("{}: {error}", path.display())
+}
+
+/// Whether `path` is a folder, a regular file, or neither.
+pub fn is_folder(path: &Path) -> Result<bool, String> {
+    let metadata = fs::metadata(path).map_err(at(path))?;
+    if metadata.is_dir() || metadata.is_file() {
+        Ok(metadata.is_dir())
+    } else {
+        Err(format!("{} is neither a folder nor a regular file", path.display()))
+    }
+}
+
+/// Writes a package beside its place and then moves it in, so that it is there whole or not at all.
+pub fn store<'a>(folder: &Path, files: impl Iterator<Item = (PathBuf, &'a [u8], bool)>) -> Result<()> {
+    let store = || -> io::Result<()> {
+        let parent = folder.parent().ok_or(io::ErrorKind::InvalidInput)?;
+        platform::private_folders().create(parent)?;
+        let draft = TempDir::new_in(parent)?;
+        for (path, content, executable) in files {
+            let path = draft.path().join(path);
+            fs::create_dir_all(path.parent().unwrap_or(draft.path()))?;
+            io::Write::write_all(&mut platform::new_file(executable).open(path)?, content)?;
+        }
+        fs::rename(draft.path(), folder)
+    };
+    store().map_err(Error::on(folder))
+}
+
+/// Deletes what is in `parent` but not among `kept`: old versions, and the drafts of installs that were killed.
+pub fn sweep(parent: &Path, kept: &[PathBuf]) {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten().filter(|entry| !kept.contains(&entry.path())) {
+        fs::remove_dir_all(entry.path()).ok();
+    }
+}
+
+/// Deletes a folder with all in it, and says whether there was one.
+pub fn delete(folder: &Path) -> Result<bool> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        other => other.map(|()| true).map_err(Error::on(folder)),
+    }
+}
+
+/// A private folder for `git` or `npm` to work in, which goes when the value does.
+pub fn scratch() -> Result<TempDir, String> {
+    tempfile::tempdir().map_err(|error| format!("a temporary folder cannot be made: {error}"))
+}
+
+/// The bytes in all the files below `folder`, while a program is still writing there.
+pub fn bytes_below(folder: &Path) -> u64 {
+    let size = |entry: fs::DirEntry| {
+        entry.metadata().map_or(0, |found| if found.is_dir() { bytes_below(&entry.path()) } else { found.len() })
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().map(size).sum()
+}
+
+/// The paths in `folder`.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}

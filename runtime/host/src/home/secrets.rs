@@ -1,0 +1,52 @@
+//! The user's secrets, by plugin and name, in a file that only its owner can read.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::disk;
+use crate::{Error, Result};
+
+const FORMAT: u32 = 1;
+
+type ByPlugin = BTreeMap<String, BTreeMap<String, String>>;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u32,
+    secrets: ByPlugin,
+}
+
+#[derive(Debug, Clone)]
+pub struct SecretStore(pub(super) PathBuf);
+
+impl SecretStore {
+    pub fn of(&self, plugin: &str) -> Result<BTreeMap<String, String>> {
+        Ok(self.read()?.remove(plugin).unwrap_or_default())
+    }
+
+    /// Edits one plugin's secrets. The caller holds the profile's lock.
+    pub fn edit(&self, plugin: &str, edit: impl FnOnce(&mut BTreeMap<String, String>)) -> Result<()> {
+        let before = self.read()?;
+        let mut secrets = before.clone();
+        edit(secrets.entry(plugin.to_owned()).or_default());
+        secrets.retain(|_, values| !values.is_empty());
+        if secrets == before {
+            return Ok(());
+        }
+        disk::replace_private(
+            &self.0,
+            &serde_json::to_vec_pretty(&Stored { format: FORMAT, secrets }).map_err(Error::on(&self.0))?,
+        )
+    }
+
+    fn read(&self) -> Result<ByPlugin> {
+        let Some(json) = disk::read(&self.0, 16 << 20)? else { return Ok(ByPlugin::new()) };
+        // The parser's own message could quote a secret.
+        let stored = serde_json::from_slice::<Stored>(&json).ok().filter(|stored| stored.format == FORMAT);
+        stored.map(|stored| stored.secrets).ok_or_else(|| {
+            Error::on(&self.0)("it is damaged or from a newer Stockade; delete it and set the secrets again")
+        })
+    }
+}

@@ -1,0 +1,189 @@
+//! What the user is asked before an install or an update, in plain words.
+
+use serde::Serialize;
+
+use crate::config::{Lock, Locked};
+use crate::limits::{Limit, Limits};
+use crate::manifest::{Manifest, Permission, Request};
+
+const HEARS_TURN_END: &str = "Be told when a turn ends";
+
+/// Everything that the user needs to decide.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Consent {
+    /// The name that it will have.
+    pub name: String,
+    /// The author's version number.
+    pub version: String,
+    /// The author's own words, which nobody has checked.
+    pub description: String,
+    /// Where it came from, without any login.
+    pub source: String,
+    /// Of the archive, or of the contents if there was none.
+    pub sha256: String,
+    /// The version that it would replace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
+    /// What it could do, and for an update what it no longer asks for.
+    pub permissions: Vec<ConsentItem>,
+    /// The limits that it would run under.
+    pub limits: Vec<ConsentItem>,
+    /// What it could not do.
+    pub cannot: Vec<String>,
+    /// Dangers that come from permissions together.
+    pub warnings: Vec<String>,
+    /// How the source was read, and what happens to settings.
+    pub notes: Vec<String>,
+}
+
+/// One line of a [`Consent`].
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct ConsentItem {
+    /// The permission's or the limit's name.
+    pub id: String,
+    /// What it means.
+    pub text: String,
+    /// How it compares with what the plugin has.
+    pub standing: Standing,
+}
+
+/// How a permission compares with the installed version's, or a limit with its present value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    /// It allows something that was not allowed.
+    New,
+    /// It allows no more than before.
+    Kept,
+    /// It is no longer asked for.
+    Dropped,
+    /// The user revoked it, and it stays so.
+    Revoked,
+}
+
+impl Consent {
+    /// Compares `candidate` with what `lock` holds under `name`.
+    pub(crate) fn new(name: &str, candidate: &Locked, manifest: &Manifest, lock: &Lock, notes: Vec<String>) -> Self {
+        let installed = lock.plugins.get(name);
+        let old_manifest = installed.and_then(|installed| installed.manifest().ok());
+        let old = old_manifest.as_ref().map(Manifest::requests).unwrap_or_default();
+        let requests = manifest.requests();
+
+        let item = |request: &Request, standing| ConsentItem {
+            id: request.id.to_string(),
+            text: request.text.en.clone(),
+            standing,
+        };
+        let standing = |request: &Request| match old.contains(request) {
+            _ if installed.is_some() && lock.is_revoked(name, request) => Standing::Revoked,
+            true => Standing::Kept,
+            false => Standing::New,
+        };
+        let mut permissions: Vec<_> = requests.iter().map(|request| item(request, standing(request))).collect();
+        if candidate.hears_turn_end() {
+            let standing = if installed.is_some_and(Locked::hears_turn_end) { Standing::Kept } else { Standing::New };
+            permissions.push(ConsentItem { id: "turn-end".into(), text: HEARS_TURN_END.into(), standing });
+        }
+        permissions.extend(
+            old.iter().filter(|request| !requests.contains(request)).map(|request| item(request, Standing::Dropped)),
+        );
+
+        let granted: Vec<_> = requests
+            .iter()
+            .filter(|request| standing(request) != Standing::Revoked)
+            .map(|request| &request.id)
+            .collect();
+        let (cannot, warnings) = consequences(manifest, &granted);
+        Self {
+            name: name.to_owned(),
+            version: manifest.version.clone(),
+            description: manifest.description.en.clone(),
+            source: super::Source::shown(&candidate.source),
+            sha256: candidate.sha256.clone(),
+            limits: limits(manifest, candidate, &old_manifest.as_ref().map(Manifest::limits).unwrap_or_default()),
+            replaces: old_manifest.map(|old| old.version),
+            permissions,
+            cannot,
+            warnings,
+            notes,
+        }
+    }
+
+    /// Whether the user must be asked: for any first install, and for an update that would gain anything.
+    pub fn needs_asking(&self) -> bool {
+        self.replaces.is_none()
+            || self.permissions.iter().chain(&self.limits).any(|item| item.standing == Standing::New)
+    }
+}
+
+/// What the plugin cannot do, and what it can by putting its permissions together.
+fn consequences(manifest: &Manifest, granted: &[&Permission]) -> (Vec<String>, Vec<String>) {
+    let mounts = || {
+        manifest
+            .mounts
+            .iter()
+            .filter(|(name, _)| granted.contains(&&Permission::Mount(name.to_string())))
+            .map(|(_, mount)| mount)
+    };
+    let has = |permission: Permission| granted.contains(&&permission);
+    let reads_files = mounts().any(|mount| mount.reads_the_users_files());
+    let has_network = granted.iter().any(|permission| matches!(permission, Permission::Http(_)));
+    let speaks = [Permission::Skills, Permission::Prompt, Permission::Remind, Permission::Tools, Permission::Gate]
+        .into_iter()
+        .any(has);
+
+    let pick = |items: &[(bool, &str)]| -> Vec<String> {
+        items.iter().filter(|(applies, _)| *applies).map(|(_, text)| (*text).to_owned()).collect()
+    };
+    let cannot = pick(&[
+        (!reads_files, "read your files"),
+        (!mounts().any(|mount| mount.writes() && mount.reads_the_users_files()), "write your files"),
+        (!has(Permission::Conversation), "read your conversations"),
+        (!has_network, "use the network"),
+        (true, "run programs"),
+    ]);
+    let read = pick(&[
+        (reads_files, "your files"),
+        (has(Permission::Conversation), "your conversations"),
+        (has(Permission::Tools), "what the model passes its tools"),
+    ]);
+    let mut warnings = Vec::new();
+    if has_network && !read.is_empty() {
+        warnings.push(format!(
+            "It can both read {} and use the network, so it could send away whatever it reads.",
+            read.join(" and ")
+        ));
+    }
+    if speaks {
+        warnings.push("Text that it shows the model can steer the model, and the model has a shell of its own.".into());
+    }
+    (cannot, warnings)
+}
+
+/// The limits that bear on what the plugin does, and any that it asks to have raised.
+fn limits(manifest: &Manifest, candidate: &Locked, before: &Limits) -> Vec<ConsentItem> {
+    let (asked, permissions) = (manifest.limits(), &manifest.permissions);
+    let bears = |limit: Limit| match limit {
+        Limit::Memory => true,
+        Limit::StepTime => permissions.remind || permissions.stop || permissions.gate.is_asked(),
+        Limit::CallTime => permissions.prompt || manifest.best_rank().is_some(),
+        Limit::Prompt => permissions.prompt,
+        Limit::Skills => manifest.best_rank().is_some(),
+        Limit::ToolTime => !permissions.tools.is_empty(),
+        Limit::TurnEndTime => candidate.hears_turn_end(),
+        Limit::Data => manifest.mounts.values().any(|mount| mount.writes()),
+        _ => asked.get(limit) > Limits::default().get(limit),
+    };
+    let item = |limit: Limit| {
+        let is_raised = asked.get(limit) > before.get(limit);
+        let instead = if is_raised { format!(", up from {}", before.amount(limit)) } else { String::new() };
+        let text = format!("{}: {}{instead}", limit.subject().0, asked.amount(limit));
+        (is_raised || bears(limit)).then(|| ConsentItem {
+            id: limit.key().into(),
+            text,
+            standing: if is_raised { Standing::New } else { Standing::Kept },
+        })
+    };
+    Limit::ALL.iter().copied().filter_map(item).collect()
+}

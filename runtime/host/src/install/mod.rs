@@ -1,0 +1,19 @@
+//! Taking in a stranger's package: fetching it, checking it, and putting it to the user.
+//!
+//! A package is held in memory until the user has consented, so nothing of a refused one is stored.
+//! The runtime then writes the lock file, which is all that the rest of Stockade knows of installing.
+
+mod archive;
+mod consent;
+mod fetch;
+mod package;
+mod source;
+mod tree;
+
+pub use crate::platform::NPM;
+pub use consent::{Consent, ConsentItem, Standing};
+pub(crate) use fetch::fetch;
+pub use package::COMPONENT_FILE;
+pub(crate) use package::{Contents, check_exports};
+pub(crate) use source::Source;
+pub(crate) use tree::verify;

@@ -1,0 +1,166 @@
+//! What a tree of files is: a plugin, a skill pack, or neither.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::archive::write_tgz;
+use super::tree::{File, Tree};
+use crate::manifest::{MANIFEST_FILE, Manifest, Permission, check_name, is_version};
+use crate::text::decode;
+
+/// The component's name in a package.
+pub const COMPONENT_FILE: &str = "plugin.wasm";
+
+const GUIDE: &str = "`stockade plugin new` starts a Stockade plugin, and docs/authoring.md is the guide";
+
+/// A package as it will be stored.
+#[derive(Clone)]
+pub struct Contents {
+    pub tree: Tree,
+    pub manifest: Manifest,
+    /// The manifest's text, for the lock file.
+    pub toml: String,
+    /// What the user should know about how the source was read.
+    pub notes: Vec<String>,
+    is_pack: bool,
+}
+
+/// Whether an entry at the top of an author's folder goes into the package.
+pub fn belongs_to_a_plugin(name: &str) -> bool {
+    [MANIFEST_FILE, COMPONENT_FILE, "assets"].contains(&name)
+        || ["README", "LICENSE", "LICENCE"].iter().any(|start| name.starts_with(start))
+}
+
+impl Contents {
+    /// A skill pack is given `name`, or else that of its package.json, or else `stem`.
+    pub fn new(mut tree: Tree, name: Option<&str>, stem: &str) -> Result<Self, String> {
+        let Some(file) = tree.0.get(MANIFEST_FILE) else { return pack(tree, name, stem) };
+        let toml = decode(&file.content).ok_or_else(|| format!("{MANIFEST_FILE}: it is not UTF-8 text"))?.into_owned();
+        let manifest = Manifest::parse(&toml).map_err(|cause| format!("{MANIFEST_FILE}: {cause}"))?;
+        if !tree.0.contains_key(COMPONENT_FILE) {
+            return Err(format!(
+                "it has a manifest but no {COMPONENT_FILE}; its author makes that with `stockade plugin build`"
+            ));
+        }
+        tree.0.retain(|path, _| path.split('/').next().is_some_and(belongs_to_a_plugin));
+        Ok(Self { tree, manifest, toml, notes: Vec::new(), is_pack: false })
+    }
+
+    /// A skill pack has none.
+    pub fn component(&self) -> Option<&[u8]> {
+        self.tree.0.get(COMPONENT_FILE).filter(|_| !self.is_pack).map(|file| &file.content[..])
+    }
+
+    /// An archive with a package.json of its own, so that npm can publish it.
+    pub fn to_tgz(&self) -> std::io::Result<Vec<u8>> {
+        let Manifest { name, version, description, .. } = &self.manifest;
+        let package =
+            json!({ "name": name, "version": version, "description": description.en, "keywords": ["stockade-plugin"] });
+        let mut tree = self.tree.clone();
+        tree.0.insert("package.json".into(), File { content: format!("{package:#}\n").into(), executable: false });
+        write_tgz(&tree)
+    }
+}
+
+/// Makes a skill pack, whose manifest is the host's own.
+fn pack(mut tree: Tree, name: Option<&str>, stem: &str) -> Result<Contents, String> {
+    let npm: Value = tree
+        .0
+        .get("package.json")
+        .and_then(|file| serde_json::from_str(&decode(&file.content)?).ok())
+        .unwrap_or_default();
+    let is_dsh_plugin = npm.get("dsh").is_some() || npm.get("main").is_some() || npm.get("exports").is_some();
+    let suggested = npm["name"].as_str().and_then(|name| name.rsplit('/').next()).unwrap_or(stem).to_lowercase();
+    let words: Vec<_> =
+        suggested.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name = name.map_or_else(|| words.join("-"), str::to_owned);
+
+    let (at_top, in_skills) = (skills_in(&tree, ""), skills_in(&tree, "skills/"));
+    if at_top.is_empty() && in_skills.is_empty() {
+        return Err(match is_dsh_plugin {
+            true => {
+                format!("it is a JavaScript plugin with no skills, and its code would need all your rights; {GUIDE}")
+            }
+            false => format!("it has no {MANIFEST_FILE}, and no skills at its top or under skills/; {GUIDE}"),
+        });
+    }
+    check_name(&name).map_err(|cause| format!("{cause}; choose one with --name"))?;
+    let names: Vec<_> = at_top.iter().chain(&in_skills).map(|entry| entry.trim_end_matches(".md")).collect();
+    let more = if names.len() > 20 { ", …" } else { "" };
+    let mut notes = vec![format!(
+        "It is a skill pack, so none of it is run. Its skills: {}{more}",
+        names[..names.len().min(20)].join(", ")
+    )];
+    if is_dsh_plugin {
+        notes.push("It is a JavaScript plugin for dsh. Only its skills are installed; its code is left out, so its other features will not work.".into());
+        let is_lone_skill = at_top.iter().any(|entry| entry.eq_ignore_ascii_case("SKILL.md"));
+        tree.0.retain(|path, _| {
+            let top = path.split('/').next().unwrap_or_default();
+            top == "skills"
+                || at_top.contains(top)
+                || (is_lone_skill && ["references", "scripts", "assets"].contains(&top))
+        });
+    }
+
+    let version = npm["version"].as_str().filter(|version| is_version(version)).unwrap_or("0.0.0");
+    let mut toml = format!(
+        "name = \"{name}\"\nversion = \"{version}\"\ndescription = {{ en = \"A pack of skills\", zh = \"技能包\" }}\npermissions.skills = true\n"
+    );
+    if !at_top.is_empty() {
+        toml += "mounts.pack = { anchor = \"package\" }\n";
+    }
+    if !in_skills.is_empty() {
+        toml += "mounts.pack-skills = { anchor = \"package\", path = \"skills\" }\n";
+    }
+    Ok(Contents { tree, manifest: Manifest::parse(&toml)?, toml, notes, is_pack: true })
+}
+
+/// The entries of `root` that look like skills. Whether they are is for the sandboxed provider to say.
+fn skills_in(tree: &Tree, root: &str) -> BTreeSet<String> {
+    let entry = |(path, file): (&String, &File)| {
+        let path = path.strip_prefix(root)?;
+        let has_frontmatter = || {
+            decode(&file.content)
+                .is_some_and(|text| text.trim_start().starts_with("---") && text.contains("\ndescription"))
+        };
+        match path.split_once('/') {
+            Some((folder, file)) => file.eq_ignore_ascii_case("SKILL.md").then(|| folder.to_owned()),
+            None => (path.ends_with(".md") && has_frontmatter()).then(|| path.to_owned()),
+        }
+    };
+    tree.0.iter().filter_map(entry).collect()
+}
+
+/// Checks that a component exports what its manifest asks permission for, and nothing that it does not.
+pub fn check_exports(manifest: &Manifest, exports: &[String]) -> Result<(), String> {
+    let needs = [
+        ("skill-provider", "SkillProvider", &[Permission::Skills][..]),
+        ("prompt", "Prompt", &[Permission::Prompt]),
+        ("pre-step", "PreStep", &[Permission::Remind, Permission::Stop]),
+        ("tools", "Tools", &[Permission::Tools]),
+        ("tool-gate", "ToolGate", &[Permission::Gate]),
+    ];
+    let requests = manifest.requests();
+    for (export, rust_trait, permissions) in needs {
+        let asked = permissions.iter().find(|permission| requests.iter().any(|request| request.id == **permission));
+        match (asked, exports.iter().any(|name| name == export)) {
+            (Some(permission), false) => {
+                return Err(format!(
+                    "its manifest asks for `{permission}`, but its component does not export `{export}`; export it (in Rust, add `{rust_trait}` to `export!`), or drop the permission"
+                ));
+            }
+            (None, true) => {
+                return Err(format!(
+                    "its component exports `{export}`, which needs `{}` under [permissions] in {MANIFEST_FILE}",
+                    permissions[0]
+                ));
+            }
+            _ => {}
+        }
+    }
+    if exports.is_empty() {
+        return Err("its component exports none of Stockade's interfaces; in Rust, add `stockade_sdk::export!`".into());
+    }
+    Ok(())
+}

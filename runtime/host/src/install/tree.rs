@@ -1,0 +1,192 @@
+//! A package's files, in memory. Every source fills one through the same checks.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use bytes::Bytes;
+use sha2::{Digest, Sha256};
+
+use super::COMPONENT_FILE;
+use crate::home::packages::{self, Found, IGNORED};
+use crate::limits::{Limit, Limits};
+use crate::text::{excerpt, hex};
+use crate::vfs::RelativePath;
+
+/// As on Linux. More links than this on one path count as a loop.
+const MAX_LINKS: usize = 40;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct File {
+    pub content: Bytes,
+    pub executable: bool,
+}
+
+/// Regular files by their validated paths. A link has become a copy of what it pointed at.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Tree(pub BTreeMap<String, File>);
+
+/// Checks entries one by one, before their content is read.
+pub struct Intake<'a> {
+    limits: &'a Limits,
+    files: BTreeMap<String, File>,
+    links: BTreeMap<String, PathBuf>,
+    entries: usize,
+    bytes: u64,
+}
+
+impl<'a> Intake<'a> {
+    pub fn new(limits: &'a Limits) -> Self {
+        Self { limits, files: BTreeMap::new(), links: BTreeMap::new(), entries: 0, bytes: 0 }
+    }
+
+    pub fn add(&mut self, path: &str, found: Found<'_>) -> Result<(), String> {
+        let path = RelativePath::new(path)?;
+        let size = if let Found::File { size, .. } = &found { *size } else { 0 };
+        self.count(size)?;
+        if path.segments().last() == Some(COMPONENT_FILE) {
+            self.limits.check(Limit::Component, "its component", size as usize)?;
+        }
+        if matches!(found, Found::Other) {
+            return Err(format!("{:?} is a device, FIFO or socket", path.as_str()));
+        }
+        if matches!(found, Found::Folder) || path.segments().any(|segment| IGNORED.contains(&segment)) {
+            return Ok(());
+        }
+        let path = path.as_str().to_owned();
+        if path.is_empty() || self.files.contains_key(&path) || self.links.contains_key(&path) {
+            return Err(format!("it has two entries at {path:?}"));
+        }
+        match found {
+            Found::File { content, executable, .. } => {
+                let mut bytes = Vec::new();
+                content
+                    .take(size)
+                    .read_to_end(&mut bytes)
+                    .map_err(|cause| format!("{path:?} cannot be read: {cause}"))?;
+                self.files.insert(path, File { content: bytes.into(), executable });
+            }
+            Found::Link(target) => drop(self.links.insert(path, target)),
+            Found::Folder | Found::Other => {}
+        }
+        Ok(())
+    }
+
+    /// With `unwrap`, a lone folder at the top is the package, as in the archives of npm and of code hosts.
+    pub fn finish(mut self, unwrap: bool) -> Result<Tree, String> {
+        let paths: BTreeSet<_> = self.files.keys().chain(self.links.keys()).map(String::as_str).collect();
+        if let Some(above) = paths
+            .iter()
+            .flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]))
+            .find(|above| paths.contains(above))
+        {
+            return Err(format!("it has entries below {above:?}, which is a link or a file"));
+        }
+        let top = paths.first().and_then(|first| first.split_once('/')).map(|(top, _)| format!("{top}/"));
+        if let Some(top) = top.filter(|top| unwrap && paths.iter().all(|path| path.starts_with(top))) {
+            self.files = self.files.into_iter().map(|(path, file)| (path[top.len()..].to_owned(), file)).collect();
+            self.links = self.links.into_iter().map(|(path, target)| (path[top.len()..].to_owned(), target)).collect();
+        }
+
+        let mut tree = self.files.clone();
+        // Each is a path still to be filled, and the link in the package that it stands for.
+        let mut unfilled: Vec<_> = self.links.keys().map(|link| (link.clone(), link.clone())).collect();
+        while let Some((path, link)) = unfilled.pop() {
+            let end = self.follow(&link)?;
+            let inside = if end.is_empty() { end.clone() } else { format!("{end}/") };
+            if link.starts_with(&inside) {
+                // A link to a folder above itself adds nothing but a cycle.
+                continue;
+            }
+            let below = |other: &String| Some(format!("{path}/{}", other.strip_prefix(&inside)?));
+            let files =
+                self.files.range(inside.clone()..).map_while(|(other, file)| Some((below(other)?, file.clone())));
+            let copies: Vec<_> =
+                self.files.get(&end).map(|file| (path.clone(), file.clone())).into_iter().chain(files).collect();
+            let links: Vec<_> = self
+                .links
+                .range(inside.clone()..)
+                .map_while(|(other, _)| Some((below(other)?, other.clone())))
+                .collect();
+            for (copy, size) in copies
+                .iter()
+                .map(|(copy, file)| (copy, file.content.len()))
+                .chain(links.iter().map(|(copy, _)| (copy, 0)))
+            {
+                RelativePath::new(copy)?;
+                self.count(size as u64)?;
+            }
+            tree.extend(copies);
+            unfilled.extend(links);
+        }
+        Ok(Tree(tree))
+    }
+
+    fn count(&mut self, bytes: u64) -> Result<(), String> {
+        (self.entries, self.bytes) = (self.entries + 1, self.bytes.saturating_add(bytes));
+        self.limits.check(Limit::PackageEntries, "its number of entries", self.entries)?;
+        self.limits.check(Limit::Package, "its unpacked size", usize::try_from(self.bytes).unwrap_or(usize::MAX))
+    }
+
+    /// The path in the package that `link` ends at, which may have nothing at it.
+    fn follow(&self, link: &str) -> Result<String, String> {
+        let leaves = || {
+            format!("the link {link:?} leaves the package, for {:?}", excerpt(&self.links[link].to_string_lossy(), 200))
+        };
+        let (mut at, mut ahead, mut followed): (Vec<&str>, Vec<_>, _) =
+            (Vec::new(), Path::new(link).components().rev().collect(), 0);
+        while let Some(component) = ahead.pop() {
+            match component {
+                Component::CurDir => {}
+                Component::ParentDir if at.pop().is_some() => {}
+                Component::Normal(name) => at.push(name.to_str().ok_or_else(leaves)?),
+                _ => return Err(leaves()),
+            }
+            if let Some(target) = self.links.get(&at.join("/")) {
+                followed += 1;
+                if followed > MAX_LINKS {
+                    return Err(format!("the link {link:?} is a loop"));
+                }
+                at.pop();
+                ahead.extend(target.components().rev());
+            }
+        }
+        Ok(at.join("/"))
+    }
+}
+
+impl Tree {
+    /// The SHA-256 of a list of each file's SHA-256 and path.
+    pub fn digest(&self) -> String {
+        digest(self.0.iter().map(|(path, file)| (path, Sha256::digest(&file.content).into())))
+    }
+}
+
+fn digest<'a>(files: impl Iterator<Item = (&'a String, [u8; 32])>) -> String {
+    let mut list = Sha256::new();
+    files.for_each(|(path, content)| list.update(format!("{}  {path}\0", hex(&content))));
+    hex(&list.finalize())
+}
+
+/// Checks that the package in `folder` is as it was installed, and returns the very bytes of its component that were checked.
+pub fn verify(folder: &Path, expected: &str) -> Result<Vec<u8>, String> {
+    let changed = || {
+        "its package has changed on disk since it was installed; `stockade plugin update` fetches it again".to_owned()
+    };
+    let (mut hashes, mut component) = (BTreeMap::new(), Vec::new());
+    let mut visit = |path: &str, found: Found<'_>| match found {
+        Found::File { content, size, .. } if size <= 1 << 30 => {
+            let mut bytes = Vec::with_capacity(size as usize);
+            content.take(size).read_to_end(&mut bytes).map_err(|cause| cause.to_string())?;
+            hashes.insert(path.to_owned(), Sha256::digest(&bytes).into());
+            if path == COMPONENT_FILE {
+                component = bytes;
+            }
+            Ok(())
+        }
+        Found::Folder => Ok(()),
+        _ => Err(format!("{path} was not there")),
+    };
+    packages::walk(folder, &|_| true, &mut visit).map_err(|cause| format!("{} ({cause})", changed()))?;
+    if digest(hashes.iter().map(|(path, hash)| (path, *hash))) == expected { Ok(component) } else { Err(changed()) }
+}

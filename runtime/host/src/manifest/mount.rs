@@ -1,0 +1,84 @@
+//! A mount as a manifest asks for it.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Setting;
+use crate::text::is_deceptive;
+use crate::vfs::RelativePath;
+
+/// What dsh keeps in its home that no mount may reach.
+pub const DSH_PRIVATE: [&str; 7] =
+    ["sessions", "storages", "attachments", ".credentials.yaml", ".env", "settings.yaml", "cordis.patch.yml"];
+
+/// A mount below an anchor, or at the paths in a setting. With both, the anchor serves while the setting is unset.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MountRequest {
+    pub anchor: Option<AnchorName>,
+    #[serde(default)]
+    pub path: RelativePath,
+    pub setting: Option<String>,
+    #[serde(default)]
+    pub links: bool,
+    #[serde(default)]
+    write: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AnchorName {
+    Project,
+    DshHome,
+    AgentsHome,
+    DshBundled,
+    Package,
+    Data,
+}
+
+impl MountRequest {
+    pub fn writes(&self) -> bool {
+        self.write || self.anchor == Some(AnchorName::Data)
+    }
+
+    /// Whether it reaches files that the plugin did not bring or write itself.
+    pub fn reads_the_users_files(&self) -> bool {
+        self.setting.is_some() || !matches!(self.anchor, Some(AnchorName::Package | AnchorName::Data))
+    }
+
+    pub(super) fn check(&self, settings: &BTreeMap<String, Setting>) -> Result<(), String> {
+        if self.path.as_str().contains(is_deceptive) || self.path.as_str().len() > 200 {
+            return Err("`path` must be at most 200 bytes, without control characters".into());
+        }
+        if let Some(key) = &self.setting
+            && !settings.get(key).is_some_and(Setting::holds_paths)
+        {
+            return Err(format!("declare the setting {key:?} with `type = \"path\"` or `type = \"paths\"`"));
+        }
+        // Windows ignores letter case, and dots and spaces at the end of a name.
+        let first = self.path.segments().next().map(|first| first.trim_end_matches(['.', ' ']).to_ascii_lowercase());
+        let refusal = match (self.anchor, first.as_deref()) {
+            (None, _) if self.setting.is_none() => "give it an `anchor` or a `setting`",
+            (None, Some(_)) => "`path` goes with an `anchor`",
+            (Some(AnchorName::Data), _) if self.setting.is_some() || first.is_some() => {
+                "`data` takes no `setting` or `path`"
+            }
+            (Some(AnchorName::Package | AnchorName::Data), _) if self.links => {
+                "no link may leave a plugin's own files; remove `links`"
+            }
+            (None, _) if self.write && self.links => "a folder that is written follows no link; remove `links`",
+            (Some(anchor), _) if self.write && anchor != AnchorName::Data => {
+                "only `data`, and a folder that the user gives in a `setting`, can be written"
+            }
+            (Some(AnchorName::DshHome | AnchorName::AgentsHome), None | Some("")) => {
+                "a mount in a home must name a `path` below it"
+            }
+            (Some(AnchorName::DshHome), Some(first)) if first == "profiles" || DSH_PRIVATE.contains(&first) => {
+                "no plugin may reach dsh's sessions, credentials or settings"
+            }
+            _ => return Ok(()),
+        };
+        Err(refusal.into())
+    }
+}

@@ -1,0 +1,133 @@
+//! Hosts and secrets as a manifest asks for them.
+
+use std::fmt;
+
+use reqwest::Url;
+use reqwest::header::{HeaderName, HeaderValue};
+use serde::Deserialize;
+
+use crate::text::is_label;
+
+/// Where a secret's value goes in a template or a path.
+pub const PLACEHOLDER: &str = "{secret}";
+
+/// A host and port, spelled exactly as a URL's parser gives them, so that consent shows what is matched.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Host {
+    pub(crate) name: String,
+    pub(crate) port: u16,
+}
+
+impl Host {
+    /// The host that a request to `url` goes to.
+    pub(crate) fn of(url: &Url) -> Option<Self> {
+        Some(Self { name: url.host_str()?.to_owned(), port: url.port_or_known_default()? })
+    }
+
+    /// Whether it is this machine, by a name that cannot mean anything else.
+    pub(crate) fn is_loopback(&self) -> bool {
+        matches!(self.name.as_str(), "localhost" | "127.0.0.1" | "[::1]")
+    }
+}
+
+impl fmt::Display for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.port == 443 && !self.is_loopback() {
+            f.write_str(&self.name)
+        } else {
+            write!(f, "{}:{}", self.name, self.port)
+        }
+    }
+}
+
+impl TryFrom<String> for Host {
+    type Error = String;
+
+    fn try_from(written: String) -> Result<Self, String> {
+        let host = Url::parse(&format!("https://{written}")).ok().as_ref().and_then(Self::of);
+        let is_plain = written.len() < 260
+            && written.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_:[]".contains(&byte));
+        host.filter(|host| is_plain && host.to_string() == written).ok_or_else(|| {
+            format!("{written:?} is not a host: write it like \"api.example.com\" or \"localhost:8080\", in lower-case ASCII, with no scheme, path or wildcard")
+        })
+    }
+}
+
+/// A secret, bound to hosts and to one place in a request.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(try_from = "WrittenSecret")]
+pub struct SecretRequest {
+    pub hosts: Vec<Host>,
+    pub place: SecretPlace,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum SecretPlace {
+    Header {
+        name: HeaderName,
+        template: String,
+    },
+    Query(String),
+    /// The start of the path.
+    Path(String),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenSecret {
+    hosts: Vec<Host>,
+    header: Option<String>,
+    template: Option<String>,
+    query: Option<String>,
+    path: Option<String>,
+}
+
+impl TryFrom<WrittenSecret> for SecretRequest {
+    type Error = &'static str;
+
+    fn try_from(written: WrittenSecret) -> Result<Self, &'static str> {
+        let has_one_place = |text: &String| {
+            text.matches(PLACEHOLDER).count() == 1
+                && text.len() <= 200
+                && text.is_ascii()
+                && HeaderValue::from_str(text).is_ok()
+        };
+        let place = match (written.header, written.template, written.query, written.path) {
+            (Some(name), template, None, None) => SecretPlace::Header {
+                name: name
+                    .parse()
+                    .ok()
+                    .filter(|name| !steers_the_connection(name))
+                    .ok_or("a secret cannot go in that `header`")?,
+                template: Some(template.unwrap_or(PLACEHOLDER.into()))
+                    .filter(has_one_place)
+                    .ok_or("`template` must hold {secret} once")?,
+            },
+            (None, None, Some(name), None) if is_label(&name) => SecretPlace::Query(name),
+            (None, None, None, Some(path)) if path.starts_with('/') && has_one_place(&path) => SecretPlace::Path(path),
+            _ => {
+                return Err(
+                    "give a secret one place: a `header`, a `query` parameter, or a `path` that starts with / and holds {secret} once",
+                );
+            }
+        };
+        Ok(Self { hosts: written.hosts, place })
+    }
+}
+
+/// Whether a header could send a request elsewhere than where it was checked to go, or split it in two.
+pub fn steers_the_connection(header: &HeaderName) -> bool {
+    let steering = [
+        "host",
+        "connection",
+        "content-length",
+        "transfer-encoding",
+        "upgrade",
+        "te",
+        "trailer",
+        "expect",
+        "keep-alive",
+    ];
+    steering.contains(&header.as_str()) || header.as_str().starts_with("proxy-")
+}

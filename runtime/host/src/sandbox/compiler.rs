@@ -1,0 +1,85 @@
+//! Compiles a stranger's component in a child process, which can be killed and whose memory is capped.
+
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::Stdio;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::Command;
+
+use super::engine::new_engine;
+use crate::limits::{Limit, Limits};
+use crate::platform;
+use crate::process::tail;
+use crate::text::excerpt;
+
+/// The hidden subcommand of `stockade` that calls [`run_compiler`].
+pub const COMPILER_COMMAND: &str = "__compile";
+/// The exit code with which the child says that the component is at fault.
+const INVALID: i32 = 3;
+
+pub async fn compile(compiler: &Path, wasm: &[u8], limits: &Limits) -> Result<Vec<u8>, String> {
+    check_header(wasm)?;
+    limits.check(Limit::Component, "its component", wasm.len())?;
+    let mut command = Command::new(compiler);
+    command.arg(COMPILER_COMMAND).args(
+        [limits.size(Limit::CompileMemory) as u64, limits.time(Limit::CompileTime).as_secs() + 1]
+            .map(|number| number.to_string()),
+    );
+    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+    let mut child =
+        command.spawn().map_err(|error| format!("the compiler {} cannot be started: {error}", compiler.display()))?;
+    let (Some(mut stdin), Some(mut stdout), Some(stderr)) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take())
+    else {
+        return Err("the compiler's pipes cannot be opened".into());
+    };
+
+    let mut compiled = Vec::new();
+    let send = async move { stdin.write_all(wasm).await };
+    let run = async { tokio::join!(send, stdout.read_to_end(&mut compiled), tail(stderr), child.wait()) };
+    let finished = tokio::time::timeout(limits.time(Limit::CompileTime), run).await;
+    match finished.map_err(|_| format!("compiling it ran past {}", limits.name(Limit::CompileTime)))? {
+        (_, Ok(_), _, Ok(status)) if status.success() => Ok(compiled),
+        (.., complaint, Ok(status)) if status.code() == Some(INVALID) => {
+            Err(format!("it is not a valid component: {complaint}"))
+        }
+        (.., complaint, _) => {
+            Err(format!("the compiler died, perhaps at {}: {complaint}", limits.name(Limit::CompileMemory)))
+        }
+    }
+}
+
+/// The child's side: a component on stdin, compiled code on stdout. It returns the exit code.
+///
+/// The child caps its own memory, and its processor time too in case its parent is gone.
+pub fn run_compiler(max_bytes: u64, max_seconds: u64) -> i32 {
+    let compile = || -> wasmtime::Result<()> {
+        let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+        platform::limit_this_process(max_bytes, max_seconds.saturating_mul(cores))?;
+        let mut wasm = Vec::new();
+        io::stdin().read_to_end(&mut wasm)?;
+        let mut stdout = io::stdout();
+        stdout.write_all(&new_engine()?.precompile_component(&wasm)?)?;
+        Ok(stdout.flush()?)
+    };
+    compile().map_or_else(
+        |error| {
+            writeln!(io::stderr(), "{}", excerpt(&format!("{error:#}"), 800)).ok();
+            INVALID
+        },
+        |()| 0,
+    )
+}
+
+/// Catches the usual mix-ups, and compiled code, before anything is parsed.
+fn check_header(wasm: &[u8]) -> Result<(), &'static str> {
+    match wasm {
+        [0, b'a', b's', b'm', _, _, 1, 0, ..] => Ok(()),
+        [0, b'a', b's', b'm', ..] => {
+            Err("it is a core module, not a component; build it with `--target wasm32-wasip2`")
+        }
+        _ => Err("it is not WebAssembly; `stockade plugin build` makes plugin.wasm"),
+    }
+}

@@ -1,0 +1,59 @@
+//! The content of the current turn, kept only while a plugin may ask for it.
+
+use std::sync::Arc;
+
+use super::{Happening, TodoStatus};
+use crate::sandbox::Messages;
+use crate::sandbox::bindings::conversation::{Message, Role, ToolCall};
+
+/// Against a turn that never ends. Past it a plugin is told that the turn is too large, not given a part.
+const MAX_BYTES: usize = 16 << 20;
+
+#[derive(Default)]
+pub struct Transcript {
+    messages: Vec<Message>,
+    bytes: usize,
+}
+
+impl Transcript {
+    pub fn extend(&mut self, messages: impl IntoIterator<Item = Message>) {
+        for message in messages {
+            self.bytes += Messages::size_of(&message);
+            self.messages.push(message);
+        }
+        if self.bytes > MAX_BYTES {
+            self.messages = Vec::new();
+        }
+    }
+
+    pub fn finish(self) -> Messages {
+        if self.bytes > MAX_BYTES { Messages::TooLarge } else { Messages::Some(Arc::new(self.messages)) }
+    }
+}
+
+/// An event's content, as a plugin with `conversation` gets it.
+pub fn message(what: Happening) -> Message {
+    let plain = |role, text| Message { role, text, calls: Vec::new() };
+    match what {
+        Happening::TurnStart => plain(Role::Other, String::new()),
+        Happening::HumanMessage(text) => plain(Role::Human, text),
+        Happening::Notice(text) => plain(Role::Notice, text),
+        Happening::ToolResult { content, .. } => plain(Role::Tool, content),
+        Happening::Reply { text, calls } => {
+            let calls = calls.into_iter().map(|call| ToolCall { name: call.name, arguments: call.arguments });
+            Message { role: Role::Model, text, calls: calls.collect() }
+        }
+        Happening::Todos(todos) => {
+            let status = |status| match status {
+                TodoStatus::Pending => "pending",
+                TodoStatus::InProgress => "in-progress",
+                TodoStatus::Completed => "completed",
+                TodoStatus::Other => "other",
+            };
+            plain(
+                Role::Todos,
+                todos.iter().map(|todo| format!("{}: {}\n", status(todo.status), todo.content)).collect(),
+            )
+        }
+    }
+}

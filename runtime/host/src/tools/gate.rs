@@ -1,0 +1,230 @@
+//! Tool gates. They can only tighten, and they are the one kind of plugin whose failure fails closed.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use serde::Serialize;
+
+use crate::limits::Limit;
+use crate::manifest::{GateRequest, Manifest, Permission};
+use crate::place::{Place, Projects};
+use crate::sandbox::bindings::tool_gate as wit;
+use crate::sandbox::{Outcome, Plugin, Refusal};
+use crate::{Diagnostic, Level};
+
+const MARKER: &str = "[redacted by Stockade]";
+const MAX_RANGES: usize = 100_000;
+
+/// What the gates say of a call, from the mildest to the strictest. None of these approves it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ruling {
+    /// No objection. The harness's own rules still apply.
+    #[default]
+    Pass,
+    /// Ask the user.
+    Ask,
+    /// Refuse the call.
+    Deny,
+}
+
+/// The strictest ruling on a call.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct GateDecision {
+    /// What to do.
+    pub ruling: Ruling,
+    /// Why, unless it is a pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Whose ruling it is, unless it is a pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plugin: Option<String>,
+    /// Gates that failed or were denied something.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A tool's result after the gates. It has either `texts` or `withheld`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct GatedResult {
+    /// The result's text blocks, with the host's marker in place of what the gates named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub texts: Option<Vec<String>>,
+    /// What the model gets instead of the whole result, if a gate failed to check it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<String>,
+    /// Gates that failed or were denied something.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What one gate covers, for a harness that must fail closed without the server.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Coverage {
+    /// The gate.
+    pub plugin: String,
+    /// `None` for every tool.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tools: Option<Vec<String>>,
+    /// Whether it checks results too.
+    pub results: bool,
+}
+
+impl Coverage {
+    pub(crate) fn of(plugin: &str, manifest: &Manifest, may: impl Fn(&Permission) -> bool) -> Option<Self> {
+        let tools = match &manifest.permissions.gate {
+            GateRequest::Named(tools) => Some(tools.clone()),
+            GateRequest::All(_) => None,
+        };
+        may(&Permission::Gate).then(|| Self {
+            plugin: plugin.to_owned(),
+            tools,
+            results: may(&Permission::Conversation),
+        })
+    }
+}
+
+fn covering<'a>(plugins: &'a [Arc<Plugin>], tool: &'a str) -> impl Iterator<Item = &'a Arc<Plugin>> {
+    plugins
+        .iter()
+        .filter(move |plugin| plugin.may(&Permission::Gate) && plugin.spec.manifest.permissions.gate.covers(tool))
+}
+
+pub async fn check_call(
+    plugins: &[Arc<Plugin>],
+    tool: &str,
+    arguments: &str,
+    place: &Place,
+    projects: &Projects,
+) -> GateDecision {
+    let mut strictest = GateDecision::default();
+    for mut decision in join_all(covering(plugins, tool).map(|gate| rule(gate, tool, arguments, place, projects))).await
+    {
+        strictest.diagnostics.append(&mut decision.diagnostics);
+        if decision.ruling > strictest.ruling {
+            strictest = GateDecision { diagnostics: strictest.diagnostics, ..decision };
+        }
+    }
+    strictest
+}
+
+async fn rule(gate: &Plugin, tool: &str, arguments: &str, place: &Place, projects: &Projects) -> GateDecision {
+    let limits = &gate.spec.limits;
+    let arguments = gate.may(&Permission::Conversation).then_some(arguments);
+    let Outcome { answer, files, mut diagnostics } = gate
+        .call(gate.job(place, projects, Limit::StepTime, limits.size(Limit::Text)).await, async |instance| {
+            let (guest, store) = instance.export(|exports| &exports.tool_gate)?;
+            let answer = guest.call_check_call(store, tool, arguments).await?;
+            if let Ok(wit::Ruling::Ask(reason) | wit::Ruling::Deny(reason)) = &answer {
+                limits.check(Limit::Text, "its reason", reason.len()).map_err(Refusal)?;
+            }
+            Ok(answer)
+        })
+        .await;
+    let (ruling, reason) = match answer {
+        Some(Ok(wit::Ruling::Pass)) => return GateDecision { diagnostics, ..GateDecision::default() },
+        Some(Ok(wit::Ruling::Ask(reason))) => (Ruling::Ask, reason),
+        Some(Ok(wit::Ruling::Deny(reason))) => (Ruling::Deny, reason),
+        failed => {
+            diagnostics.extend(failed.and_then(Result::err).map(|problem| gate.report(Level::Error, problem, &files)));
+            (Ruling::Ask, "The gate failed, so this call has not been checked.".into())
+        }
+    };
+    GateDecision { ruling, reason: Some(reason), plugin: Some(gate.name().into()), diagnostics }
+}
+
+pub async fn check_result(
+    plugins: &[Arc<Plugin>],
+    tool: &str,
+    texts: &[String],
+    place: &Place,
+    projects: &Projects,
+) -> GatedResult {
+    let gates: Vec<_> = covering(plugins, tool).filter(|gate| gate.may(&Permission::Conversation)).collect();
+    let (mut redacted, mut diagnostics) = (Vec::new(), Vec::new());
+    for text in texts {
+        let mut ranges = Vec::new();
+        for (gate, (named, said)) in
+            gates.iter().zip(join_all(gates.iter().map(|gate| name_ranges(gate, tool, text, place, projects))).await)
+        {
+            Diagnostic::add_new(&mut diagnostics, said);
+            let Some(named) = named else {
+                let withheld =
+                    format!("The result is withheld, because the gate `{}` failed to check it.", gate.name());
+                return GatedResult { texts: None, withheld: Some(withheld), diagnostics };
+            };
+            ranges.extend(named);
+        }
+        redacted.push(redact(text, ranges));
+    }
+    GatedResult { texts: Some(redacted), withheld: None, diagnostics }
+}
+
+async fn name_ranges(
+    gate: &Plugin,
+    tool: &str,
+    text: &str,
+    place: &Place,
+    projects: &Projects,
+) -> (Option<Vec<Range<usize>>>, Vec<Diagnostic>) {
+    let Outcome { answer, files, mut diagnostics } = gate
+        .call(
+            gate.job(place, projects, Limit::StepTime, MAX_RANGES * size_of::<wit::Range>()).await,
+            async |instance| {
+                let (guest, store) = instance.export(|exports| &exports.tool_gate)?;
+                let is_outside = |range: &wit::Range| range.start > range.end || range.end as usize > text.len();
+                match guest.call_check_result(store, tool, text).await? {
+                    Ok(ranges) if ranges.len() > MAX_RANGES => {
+                        Err(Refusal(format!("it named more than the limit of {MAX_RANGES} ranges")).into())
+                    }
+                    Ok(ranges) if ranges.iter().any(is_outside) => {
+                        Err(Refusal("it named a range that is not in the result".into()).into())
+                    }
+                    answer => Ok(answer),
+                }
+            },
+        )
+        .await;
+    let ranges = answer
+        .and_then(|answer| answer.map_err(|problem| diagnostics.push(gate.report(Level::Error, problem, &files))).ok());
+    (ranges.map(|ranges| ranges.iter().map(|range| range.start as usize..range.end as usize).collect()), diagnostics)
+}
+
+/// `text` with one marker for each run of bytes in `ranges`, widened to whole characters.
+fn redact(text: &str, mut ranges: Vec<Range<usize>>) -> String {
+    ranges.retain(|range| !range.is_empty());
+    ranges.sort_by_key(|range| range.start);
+    let (mut redacted, mut hidden_to) = (String::new(), None);
+    for range in ranges {
+        let (start, end) = (text.floor_char_boundary(range.start), text.ceil_char_boundary(range.end));
+        if hidden_to.is_none_or(|hidden_to| start > hidden_to) {
+            redacted.extend([&text[hidden_to.unwrap_or(0)..start], MARKER]);
+        }
+        hidden_to = hidden_to.max(Some(end));
+    }
+    redacted + &text[hidden_to.unwrap_or(0)..]
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn exactly_the_characters_that_a_range_touches_are_hidden(text in "[a汉😀]{0,12}", ends in prop::collection::vec((0..40usize, 0..6usize), 0..5)) {
+            let ranges: Vec<_> = ends.iter().map(|(start, length)| *start.min(&text.len())..(start + length).min(text.len())).collect();
+            let mut expected = String::new();
+            for (at, character) in text.char_indices() {
+                match (at..at + character.len_utf8()).any(|byte| ranges.iter().any(|range| range.contains(&byte))) {
+                    true if expected.ends_with(MARKER) => {}
+                    true => expected += MARKER,
+                    false => expected.push(character),
+                }
+            }
+            prop_assert_eq!(redact(&text, ranges), expected);
+        }
+    }
+}

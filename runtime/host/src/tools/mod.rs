@@ -1,0 +1,204 @@
+//! Plugins' own tools, and the gates before the harness's.
+
+mod gate;
+mod schema;
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex};
+
+use futures_util::future::join_all;
+use lru::LruCache;
+use serde::Serialize;
+use serde_json::Value;
+
+pub use gate::{Coverage, GateDecision, GatedResult, Ruling};
+pub(crate) use gate::{check_call, check_result};
+
+use crate::limits::Limit;
+use crate::manifest::Permission;
+use crate::place::{Place, Projects};
+use crate::sandbox::bindings::tools as wit;
+use crate::sandbox::{Job, Outcome, Plugin, Refusal};
+use crate::sync::{Id, blocking, lock};
+use crate::text::{excerpt, nearest};
+use crate::vfs::Reach;
+use crate::{Diagnostic, Error, Level, Result};
+use schema::Schema;
+
+const KEPT_DECLARATIONS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+
+/// A tool that a plugin gives the model.
+#[derive(Serialize)]
+pub struct Tool {
+    /// No other plugin has a tool of this name.
+    pub name: String,
+    /// The plugin's own words.
+    pub description: String,
+    /// A JSON Schema of type `object`.
+    pub parameters: Value,
+    /// Whose it is.
+    pub plugin: String,
+    #[serde(skip)]
+    schema: Schema,
+}
+
+/// The plugins' tools.
+#[derive(Clone, Default, Serialize)]
+pub struct ToolList {
+    /// In the order of the plugins.
+    pub tools: Vec<Arc<Tool>>,
+    /// Tools that were refused, and plugins that failed.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What the model gets back from a tool.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ToolResult {
+    /// The answer, or why there is none.
+    pub text: String,
+    /// Whether `text` is an error.
+    pub is_error: bool,
+    /// For the user.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What each plugin declared, as it is configured.
+pub(crate) struct Tools(Mutex<LruCache<Id, ToolList>>);
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self(Mutex::new(LruCache::sparse(KEPT_DECLARATIONS)))
+    }
+}
+
+impl Tools {
+    pub async fn list(&self, plugins: &[Arc<Plugin>], reserved: &[String]) -> ToolList {
+        let mut list = ToolList::default();
+        let providers: Vec<_> = plugins.iter().filter(|plugin| plugin.may(&Permission::Tools)).collect();
+        let declarations = join_all(providers.iter().map(|plugin| self.declared(plugin))).await;
+        for (plugin, declared) in providers.into_iter().zip(declarations) {
+            list.diagnostics.extend(declared.diagnostics);
+            for tool in declared.tools {
+                match reserved.iter().any(|name| name.eq_ignore_ascii_case(&tool.name)) {
+                    true => list
+                        .diagnostics
+                        .push(plugin.denial(&format!("the tool name `{}`, which is the harness's", tool.name))),
+                    false => list.tools.push(tool),
+                }
+            }
+        }
+        list
+    }
+
+    /// Fails only if no plugin has the tool. Anything else is a tool error for the model.
+    pub async fn call(
+        &self,
+        plugins: &[Arc<Plugin>],
+        name: &str,
+        arguments: Value,
+        place: &Place,
+        projects: &Projects,
+    ) -> Result<ToolResult> {
+        let plugin = owner(plugins, name)?;
+        let failed = |text: String, diagnostics| Ok(ToolResult { text, is_error: true, diagnostics });
+        // A diagnostic may name the host's files, so the model is not given one.
+        let broke = format!("The plugin `{}` failed to run this tool. The user has been told why.", plugin.name());
+
+        let declared = self.declared(plugin).await;
+        let Some(tool) = declared.tools.into_iter().find(|tool| tool.name == name) else {
+            return failed(broke, declared.diagnostics);
+        };
+        let arguments = match blocking(move || tool.schema.check(arguments)).await.flatten() {
+            Ok(arguments) => arguments,
+            Err(cause) => return failed(format!("Invalid arguments: {cause}"), Vec::new()),
+        };
+        let limits = &plugin.spec.limits;
+        let job = plugin.job(place, projects, Limit::ToolTime, limits.size(Limit::ToolResult)).await;
+        let Outcome { answer, diagnostics, .. } = plugin
+            .call(job, async |instance| {
+                let (guest, store) = instance.export(|exports| &exports.tools)?;
+                let answer = guest.call_call_tool(store, name, &arguments).await?;
+                answer
+                    .iter()
+                    .try_for_each(|text| limits.check(Limit::ToolResult, "its tool's result", text.len()))
+                    .map_err(Refusal)?;
+                Ok(answer)
+            })
+            .await;
+        match answer {
+            Some(Ok(text)) => Ok(ToolResult { text, is_error: false, diagnostics }),
+            Some(Err(problem)) => failed(excerpt(&problem.message, limits.size(Limit::Text)).into(), diagnostics),
+            None => failed(broke, diagnostics),
+        }
+    }
+
+    async fn declared(&self, plugin: &Arc<Plugin>) -> ToolList {
+        if let Some(known) = lock(&self.0).get(&plugin.id) {
+            return known.clone();
+        }
+        let named = plugin.spec.manifest.permissions.tools.len();
+        let job = Job::new(None, plugin.spec.files(Reach::Host, None), Limit::CallTime, named * schema::MAX_BYTES);
+        let Outcome { answer, files, mut diagnostics } = plugin
+            .call(job, async |instance| {
+                let (guest, store) = instance.export(|exports| &exports.tools)?;
+                guest.call_list_tools(store).await
+            })
+            .await;
+        let offered = match answer {
+            Some(Ok(offered)) => offered,
+            failed => {
+                diagnostics
+                    .extend(failed.and_then(Result::err).map(|problem| plugin.report(Level::Error, problem, &files)));
+                return ToolList { tools: Vec::new(), diagnostics };
+            }
+        };
+        let declarer = plugin.clone();
+        let mut list = blocking(move || accept(&declarer, offered)).await.unwrap_or_default();
+        list.diagnostics.extend(diagnostics);
+        lock(&self.0).put(plugin.id, list.clone());
+        list
+    }
+}
+
+fn owner<'a>(plugins: &'a [Arc<Plugin>], name: &str) -> Result<&'a Arc<Plugin>> {
+    let providers = plugins.iter().filter(|plugin| plugin.may(&Permission::Tools));
+    let mut names = providers
+        .flat_map(|plugin| plugin.spec.manifest.permissions.tools.iter().map(move |tool| (tool.as_str(), plugin)));
+    let hint = nearest(name, names.clone().map(|(tool, _)| tool))
+        .map(|nearest| format!("; did you mean `{nearest}`?"))
+        .unwrap_or_default();
+    names
+        .find(|(tool, _)| *tool == name)
+        .map(|(_, plugin)| plugin)
+        .ok_or_else(|| Error::NotFound(format!("there is no tool `{}`{hint}", excerpt(name, 80))))
+}
+
+/// Keeps the tools that the manifest names. Installing has made sure that those names are the plugin's alone.
+fn accept(plugin: &Plugin, mut offered: Vec<wit::Tool>) -> ToolList {
+    let (mut list, named) = (ToolList::default(), &plugin.spec.manifest.permissions.tools);
+    if offered.iter().any(|tool| !named.contains(&tool.name)) {
+        list.diagnostics.push(plugin.denial("a tool that is not named in `tools` in its manifest"));
+    }
+    for name in named {
+        let Some(wit::Tool { name, description, parameters }) =
+            offered.extract_if(.., |tool| tool.name == *name).next()
+        else {
+            continue;
+        };
+        match plugin
+            .spec
+            .limits
+            .check(Limit::Text, "its description", description.len())
+            .and_then(|()| Schema::compile(&parameters))
+        {
+            Ok((parameters, schema)) => {
+                list.tools.push(Arc::new(Tool { name, description, parameters, plugin: plugin.name().into(), schema }))
+            }
+            Err(cause) => list
+                .diagnostics
+                .push(Diagnostic::error(format!("the tool `{name}` is left out: {cause}")).by(plugin.name())),
+        }
+    }
+    list
+}

@@ -1,0 +1,165 @@
+//! The process behind an `exec` workspace, and the framing of what passes through it.
+
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+use memchr::memmem;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use crate::platform::os_string;
+use crate::process::tail;
+use crate::text::hex;
+
+const AGENT: &str = include_str!("agent.sh");
+const CONNECT_TIME: Duration = Duration::from_secs(8);
+/// Half of a provider's own deadline, so that a silent workspace gives a named cause and not a failed plugin.
+const ANSWER_TIME: Duration = Duration::from_secs(5);
+/// What a login banner and a shell's profile may print before the agent starts.
+const MAX_GREETING: usize = 1 << 20;
+
+pub struct Connection {
+    child: Child,
+    stdin: ChildStdin,
+    output: Output,
+    complaints: JoinHandle<String>,
+    pub user_home: Option<PathBuf>,
+}
+
+struct Output {
+    stdout: ChildStdout,
+    unread: Vec<u8>,
+    /// Random, so that no file can hold it by chance or design.
+    marker: String,
+}
+
+/// Items, each closed by `separator`, and then a trailer.
+pub struct Answer {
+    bytes: Vec<u8>,
+    separator: Vec<u8>,
+}
+
+impl Answer {
+    pub fn items(&self) -> impl Iterator<Item = &[u8]> {
+        let mut start = 0;
+        memmem::find_iter(&self.bytes, &self.separator)
+            .map(move |end| &self.bytes[std::mem::replace(&mut start, end + self.separator.len())..end])
+    }
+
+    pub fn trailer(&self) -> &[u8] {
+        &self.bytes[memmem::rfind(&self.bytes, &self.separator).map_or(0, |last| last + self.separator.len())..]
+    }
+}
+
+impl Connection {
+    pub async fn open(command: &[String]) -> Result<Self, String> {
+        let (program, arguments) = command.split_first().ok_or("its command is empty")?;
+        let mut command = Command::new(program);
+        command
+            .args(arguments)
+            .arg("sh")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .kill_on_drop(true);
+        let mut child = command.spawn().map_err(|error| format!("`{program}` cannot be started: {error}"))?;
+        let (Some(stdin), Some(stdout), Some(stderr)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err("its pipes cannot be opened".into());
+        };
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(|error| error.to_string())?;
+        let output = Output { stdout, unread: Vec::new(), marker: hex(&random) };
+        let mut connection = Self { child, stdin, output, complaints: tokio::spawn(tail(stderr)), user_home: None };
+
+        let script = format!("marker={} checksums=\n{AGENT}", connection.output.marker);
+        connection.exchange(script.as_bytes(), MAX_GREETING, CONNECT_TIME).await?;
+        let home = connection.exchange(b"", MAX_GREETING, ANSWER_TIME).await?;
+        connection.user_home =
+            home.strip_suffix(b"\0").filter(|home| home.starts_with(b"/")).map(|home| os_string(home).into());
+        Ok(connection)
+    }
+
+    /// `None` if the process has ended since it was last used.
+    pub fn if_alive(mut self) -> Option<Self> {
+        matches!(self.child.try_wait(), Ok(None)).then_some(self)
+    }
+
+    pub async fn ask(
+        &mut self,
+        operation: &str,
+        paths: &[PathBuf],
+        max_file: usize,
+        max_answer: usize,
+    ) -> Result<Answer, String> {
+        let mut request = format!("{operation} {} {max_file}\n", paths.len()).into_bytes();
+        for path in paths {
+            let mut lines = path.as_os_str().as_encoded_bytes().split(|byte| *byte == b'\n').peekable();
+            while let Some(line) = lines.next() {
+                if line.contains(&0) {
+                    return Err("a path has a NUL character".into());
+                }
+                request.push(if lines.peek().is_some() { b'+' } else { b'=' });
+                request.extend(line.iter().chain(b"\n"));
+            }
+        }
+        let bytes = self.exchange(&request, max_answer, ANSWER_TIME).await?;
+        Ok(Answer { bytes, separator: format!("\0{}-\0", self.output.marker).into() })
+    }
+
+    async fn exchange(&mut self, request: &[u8], max_answer: usize, patience: Duration) -> Result<Vec<u8>, String> {
+        // Both at once, or a long request and a long answer would each wait for the other's pipe.
+        let send = async {
+            // If this fails the process has gone, which the answer's end reports.
+            self.stdin.write_all(request).await.ok();
+            std::future::pending().await
+        };
+        let answered = timeout(patience, async {
+            tokio::select! { answer = self.output.next_answer(max_answer) => answer, never = send => never }
+        });
+        match answered.await {
+            Ok(Ok(Some(answer))) => Ok(answer),
+            Ok(Ok(None)) => Err(self.post_mortem().await),
+            Ok(Err(cause)) => Err(cause),
+            Err(_) => Err(format!("it did not answer within {} seconds", patience.as_secs())),
+        }
+    }
+
+    async fn post_mortem(&mut self) -> String {
+        let last_breath = Duration::from_millis(500);
+        let status = timeout(last_breath, self.child.wait()).await.ok().and_then(Result::ok);
+        let complaints = timeout(last_breath, &mut self.complaints).await.ok().and_then(Result::ok).unwrap_or_default();
+        let ending = status
+            .map_or_else(|| "its shell closed the connection".into(), |status| format!("its command ended ({status})"));
+        if complaints.is_empty() { ending } else { format!("{ending}: {complaints}") }
+    }
+}
+
+impl Output {
+    /// Everything up to the next end-of-answer mark, or `None` if the stream ends first.
+    async fn next_answer(&mut self, max_bytes: usize) -> Result<Option<Vec<u8>>, String> {
+        let mark = format!("\0{}.\0", self.marker);
+        let mut searched = 0;
+        loop {
+            if let Some(found) = memmem::find(&self.unread[searched..], mark.as_bytes()) {
+                let rest = self.unread.split_off(searched + found + mark.len());
+                self.unread.truncate(searched + found);
+                return Ok(Some(std::mem::replace(&mut self.unread, rest)));
+            }
+            if self.unread.len() > max_bytes {
+                return Err(format!(
+                    "it sent more than the limit of {} MiB without finishing its answer",
+                    max_bytes >> 20
+                ));
+            }
+            searched = self.unread.len().saturating_sub(mark.len());
+            self.unread.reserve(64 << 10);
+            if self.stdout.read_buf(&mut self.unread).await.map_err(|error| error.to_string())? == 0 {
+                return Ok(None);
+            }
+        }
+    }
+}

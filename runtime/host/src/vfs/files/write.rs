@@ -1,0 +1,128 @@
+//! Where a plugin may write: its `data`, and a folder that the user typed for the purpose.
+
+use std::path::{Path, PathBuf};
+
+use super::{Files, Location};
+use crate::Diagnostic;
+use crate::limits::Limit;
+use crate::sync::blocking;
+use crate::vfs::local::writer::{WriteError, Writer};
+use crate::vfs::{Anchor, FsError, Local, Mounts, RelativePath};
+
+impl Files {
+    /// Replaces a file, or deletes it if there is no `content`.
+    pub async fn write(&mut self, file: &Location, content: Option<Vec<u8>>) -> Result<(), FsError> {
+        let path = RelativePath::new(&file.path).map_err(FsError::InvalidPath)?;
+        let size = content.as_ref().map_or(0, Vec::len);
+        self.limits.check(Limit::File, "the file", size).map_err(FsError::TooLarge)?;
+        let written = match self.writer(file, &path, size).await {
+            Ok(writer) => blocking(move || writer.put(&path, content.as_deref()))
+                .await
+                .unwrap_or_else(|cause| Err(FsError::Unavailable(cause).into())),
+            Err(error) => Err(error),
+        };
+        if let Some(shown) = self.shown(file) {
+            self.footprint.on(&Local::shared()).forget(&shown);
+        }
+        written.map_err(|error| match error {
+            WriteError::Failed(error) => error,
+            WriteError::Full => {
+                FsError::TooLarge(format!("what it has written would be past {}", self.limits.name(Limit::Data)))
+            }
+            WriteError::Refused(rule) => {
+                let denial = Diagnostic::warning(format!("denied: {rule}"));
+                self.deny(self.shown(file).map_or(denial.clone(), |path| denial.at(&path)), rule.to_owned());
+                FsError::Denied
+            }
+        })
+    }
+
+    async fn writer(&mut self, file: &Location, path: &RelativePath, size: usize) -> Result<Writer, WriteError> {
+        let quota = self.limits.size(Limit::Data) as u64;
+        let mount = self.visible().find(|mount| mount.name == file.mount && mount.write);
+        match mount.map(|mount| mount.anchor.clone()) {
+            Some(Anchor::Own(folder)) => Ok(Writer::Data { folder, quota, usage: self.mounts.data_usage.clone() }),
+            Some(Anchor::Host(_)) => {
+                let project = match &self.project {
+                    Some(Ok(project)) if project.backend.is_local() => project.real.clone(),
+                    _ => {
+                        return Err(WriteError::Refused(
+                            "a write to an output folder, which works only while the workspace is on this machine",
+                        ));
+                    }
+                };
+                let root = Location { path: String::new(), ..file.clone() };
+                let folder = self.stat(&[root]).await.pop().ok_or(FsError::Absent)??.real;
+                check_output(&folder, path, &project, &self.mounts).map_err(WriteError::Refused)?;
+                // The folder is the user's, and may be large already, so the quota is on each call.
+                self.written += size as u64 + 4096;
+                if self.written > quota { Err(WriteError::Full) } else { Ok(Writer::Output { folder }) }
+            }
+            _ => Err(WriteError::Refused("a write to a mount that is not granted for writing")),
+        }
+    }
+}
+
+/// The rule that keeps `path` below the output `folder` from being written, if one does. All are real paths.
+fn check_output(folder: &Path, path: &RelativePath, project: &Path, mounts: &Mounts) -> Result<(), &'static str> {
+    let folded = |path: &Path| -> PathBuf {
+        path.iter().map(|segment| segment.to_string_lossy().trim_end_matches(['.', ' ']).to_lowercase()).collect()
+    };
+    let (target, folder) = (folded(&path.below(folder)), folded(folder));
+    let guarded = || mounts.never_written.iter().chain(mounts.off_limits.iter()).map(|path| folded(path));
+
+    if target.iter().any(|segment| segment == ".git") {
+        return Err("a write under .git");
+    }
+    if target.ancestors().any(|above| above.ends_with(".dsh/skills") || above.ends_with(".agents/skills")) {
+        return Err("a write to a skill root");
+    }
+    if guarded().any(|guarded| target.starts_with(guarded)) {
+        return Err("a write to a skill root, the rules, or the files of dsh or Stockade");
+    }
+    let mut roots = guarded().chain(mounts.user_home.iter().map(|home| folded(home))).chain([folded(project)]);
+    if roots.any(|root| root.starts_with(&folder)) {
+        return Err("an output folder that is, or is above, a project's root, a home or a skill root");
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(folder: &str, path: &str) -> Result<(), &'static str> {
+        let mounts = Mounts {
+            never_written: ["/home/me/.dsh", "/opt/team/skills"].map(PathBuf::from).into(),
+            user_home: Some("/home/me".into()),
+            ..Mounts::default()
+        };
+        check_output(Path::new(folder), &RelativePath::new(path).unwrap(), Path::new("/work/app"), &mounts)
+    }
+
+    #[test]
+    fn a_folder_of_its_own_can_be_written_even_inside_a_project_or_a_home() {
+        assert_eq!([check("/work/app/reports", "a/b.md"), check("/home/me/notes", "a.md")], [Ok(()); 2]);
+    }
+
+    #[test]
+    fn roots_homes_their_ancestors_skill_roots_and_git_never_can() {
+        for folder in [
+            "/",
+            "/work",
+            "/work/app",
+            "/home",
+            "/home/me",
+            "/home/me/.dsh/x",
+            "/opt/team",
+            "/opt/team/skills/a",
+            "/work/app/.git/hooks",
+        ] {
+            assert!(check(folder, "a.md").is_err(), "{folder}");
+        }
+        for path in [".git/config", "sub/.GIT./hooks/x", ".git", "sub/.agents/skills/a.md"] {
+            assert!(check("/work/app/reports", path).is_err(), "{path}");
+        }
+        assert!(check("/work/app/.dsh", "skills/a.md").is_err());
+    }
+}
