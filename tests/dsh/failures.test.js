@@ -130,14 +130,17 @@ test('a program that is not a Stockade server costs no turn', async (t) => {
   assert.match(world.dsh.stderr, /^stockade: error: the server broke the protocol/);
 });
 
-test('a mistake in the configuration of the bridge leaves dsh as it was without it', async (t) => {
+test('a mistake in the configuration of the bridge is reported, and the default stands', async (t) => {
   const world = await furnishedWorld(t);
   world.patch({ id: 'stockade', config: { binary: './stockade' } });
 
   const [request] = await world.headless([done]);
 
-  assert.equal(world.dsh.stderr, 'stockade: error: could not attach to dsh: `binary` must be an absolute path\n');
-  assert.deepEqual(request.catalog, ['deploy: ships it']);
+  assert.equal(
+    world.dsh.stderr,
+    "stockade: error: `binary` in the bridge's configuration must be an absolute path, and is ignored\n",
+  );
+  assert.match(request.system, /Be brief\.$/);
 });
 
 test('an invalid edit of the settings keeps the last good ones, and the user is told', async (t) => {

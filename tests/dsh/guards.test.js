@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { after, bash, call, done, narrated, say } from './support/model.js';
+import { after, bash, call, done, narrated, runCode, say } from './support/model.js';
 import { until } from './support/until.js';
 import { createWorld, mount } from './support/world.js';
 
@@ -94,11 +94,10 @@ test("a subagent's steps count in its own session, and its parent's in the paren
 test('the guards work in Code Mode', async (t) => {
   const world = await guardedWorld(t, { 'guards.maxSilentSteps': 0, 'guards.maxStaleTodoSteps': 1 });
   world.env.DSH_TOOLS_MODE = 'code';
-  const run = (code) => call('run_code', { code, description: 'Run some code' });
 
   const requests = await world.headless([
-    run("await tools.todo_write({ todos: [{ content: 'Ship it', status: 'in_progress' }] })"),
-    run('return 1'),
+    runCode("await tools.todo_write({ todos: [{ content: 'Ship it', status: 'in_progress' }] })"),
+    runCode('return 1'),
     done,
   ]);
 

@@ -85,7 +85,7 @@ for (const profile of PROFILES) {
     for (const name of ['better', 'own', 'runtime', 'unique', 'worse'])
       world.skill('pack/skills', name, 'from the pack');
     world.skill('home/.agents/skills', 'own', "the user's");
-    await world.stockade('plugin', 'add', world.path('pack'), '--yes');
+    await world.install(world.path('pack'));
     world.patch(mount('other-provider', { runtime: ['runtime'], ranks: { better: 600, worse: 900 } }));
 
     const [first, second] = await world.run(profile, [call('skill', { name: 'unique' }), done]);

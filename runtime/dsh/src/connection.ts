@@ -6,8 +6,8 @@ import type { Readable } from 'node:stream';
 import { messageOf, Refusal, ServerDown } from './errors.ts';
 import { ErrorCode, MAX_MESSAGE_BYTES, type Method, type Params, type Result } from './protocol.ts';
 
-/** How long a server gets to answer a cancellation, or to exit. dsh allows 5 s for all disposal. */
-const GRACE_MS = 2000;
+const CANCEL_GRACE_MS = 2000;
+const EXIT_GRACE_MS = 500;
 
 export interface Launch {
   binary: string;
@@ -63,7 +63,10 @@ export class Connection {
     this.#readLines(this.#child.stderr, (line) => peer.complained(line));
   }
 
-  /** Settles within the time-out whatever the server does, and at once when `signal` aborts. */
+  /**
+   * Settles within the time-out whatever the server does, and at once when `signal` aborts. A tool has a limit of its
+   * own, which may be longer, so its call waits for as long as the server shows signs of life.
+   */
   request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
     return new Promise((resolve, reject) => {
       if (this.#down) throw this.#down;
@@ -77,9 +80,12 @@ export class Connection {
         reject(new Error(why));
       };
       const onAbort = (): void => giveUp(`${method} was cancelled`);
-      const deadline = setTimeout(giveUp, this.#timeoutMs, `no answer to ${method} within ${this.#timeoutMs} ms`);
+      const overdue = setInterval(() => {
+        if (method === 'tools/call') this.#ping();
+        else giveUp(`no answer to ${method} within ${this.#timeoutMs} ms`);
+      }, this.#timeoutMs);
       const stopWaiting = (): void => {
-        clearTimeout(deadline);
+        clearInterval(overdue);
         signal?.removeEventListener('abort', onAbort);
       };
       signal?.addEventListener('abort', onAbort);
@@ -97,7 +103,7 @@ export class Connection {
   async close(): Promise<void> {
     this.#failRequests(new ServerDown('the server was shut down'));
     this.#child.stdin.end();
-    const impatience = setTimeout(() => this.#kill(), GRACE_MS);
+    const impatience = setTimeout(() => this.#kill(), EXIT_GRACE_MS);
     await this.#exited.promise;
     clearTimeout(impatience);
   }
@@ -107,9 +113,14 @@ export class Connection {
     this.#lose(did);
   }
 
+  /** The answer does not matter. The lack of one ends the connection. */
+  #ping(): void {
+    this.request('gate/coverage', {}).catch(() => undefined);
+  }
+
   /** A busy server still answers a cancellation, which tells it from a hung one. */
   #cancel(id: number): void {
-    const watchdog = setTimeout(() => this.#lose('stopped answering'), GRACE_MS);
+    const watchdog = setTimeout(() => this.#lose('stopped answering'), CANCEL_GRACE_MS);
     this.#waiting.set(id, () => clearTimeout(watchdog));
     this.#send({ method: '$/cancel', params: { id } });
   }

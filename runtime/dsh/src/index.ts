@@ -7,23 +7,27 @@ import { resolveLaunch } from './launch.ts';
 import { Notices } from './notices.ts';
 import { offerImport } from './personal-rules.ts';
 import { serveFiles } from './seams/files.ts';
+import { attachGate } from './seams/gate.ts';
 import { attachPreStep } from './seams/pre-step.ts';
 import { attachPrompt } from './seams/prompt.ts';
 import { attachSettingsPage } from './seams/settings-page.ts';
 import { replaceFilesystemProviders } from './seams/skill-filesystem.ts';
 import { attachSkillResources } from './seams/skill-resources.ts';
 import { attachSkills } from './seams/skills.ts';
+import { attachTools } from './seams/tools.ts';
+import { attachTurnEnd } from './seams/turn-end.ts';
 import { Server } from './server.ts';
+import { SessionFeed } from './session-feed.ts';
 import { Workspaces } from './workspaces.ts';
 
 export const name = 'stockade';
-export const inject = ['agents', 'skills', 'systemPrompt'];
+export const inject = ['agents', 'skills', 'systemPrompt', 'tools'];
 
 /** Never throws, which would stop dsh from booting. */
 export async function apply(ctx: Context, config: unknown): Promise<void> {
   const notices = new Notices();
   try {
-    const launch = resolveLaunch(ctx, config);
+    const launch = resolveLaunch(ctx, config, notices);
     const workspaces = new Workspaces(ctx);
     const server = new Server(launch, notices, (method, params) => serveFiles(workspaces, method, params));
     ctx.effect(() => {
@@ -33,8 +37,13 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
 
     const bridge: Bridge = { ctx, server, workspaces, notices };
     const catalogs = new Catalogs(bridge);
+    const feed = new SessionFeed();
+    attachGate(bridge, launch);
     attachPrompt(bridge);
-    attachPreStep(bridge);
+    attachPreStep(bridge, feed);
+    attachTurnEnd(bridge, feed);
+    // Both put their listener first. In this order, the check for changes comes before the listing of tools.
+    attachTools(bridge);
     attachSkills(bridge, catalogs);
     attachSkillResources(bridge, catalogs);
     attachSettingsPage(bridge, launch.profile);

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type { Context } from '@deepseek-ai/cordis';
 import type {} from '@deepseek-ai/dsh-launch-environment';
 import type { Launch } from './connection.ts';
+import type { Notices } from './notices.ts';
 
 const BUNDLED_BINARY = fileURLToPath(new URL('../bin/stockade', import.meta.url));
 
@@ -27,19 +28,38 @@ const PASSED_ON = [
   'SSL_CERT_DIR',
 ];
 
-/** Throws on a bad configuration. It is checked here because failing a cordis schema would stop dsh from booting. */
-export function resolveLaunch(ctx: Context, config: unknown): Launch {
-  const given = (config ?? {}) as Record<string, unknown>;
-  const { binary = BUNDLED_BINARY, profile = 'default', timeoutMs = DEFAULT_TIMEOUT_MS, ...others } = given;
+const SETTINGS = new Map<string, { wanted: string; fits: (value: unknown) => boolean }>([
+  ['binary', { wanted: 'an absolute path', fits: (value) => typeof value === 'string' && isAbsolute(value) }],
+  ['profile', { wanted: 'the name of a Stockade profile', fits: (value) => typeof value === 'string' }],
+  [
+    'timeoutMs',
+    { wanted: 'a positive number', fits: (value) => typeof value === 'number' && value > 0 && value <= MAX_TIMEOUT_MS },
+  ],
+]);
 
-  const [unknownKey] = Object.keys(others);
-  if (unknownKey !== undefined) throw new Error(`\`${unknownKey}\` is not one of binary, profile and timeoutMs`);
-  if (typeof binary !== 'string' || !isAbsolute(binary)) throw new Error('`binary` must be an absolute path');
-  if (typeof profile !== 'string') throw new Error('`profile` must be the name of a Stockade profile');
-  if (typeof timeoutMs !== 'number' || !(timeoutMs > 0 && timeoutMs <= MAX_TIMEOUT_MS)) {
-    throw new Error('`timeoutMs` must be a positive number of milliseconds');
+/**
+ * A mistake in `config` is reported and the default stands. Failing a cordis schema would stop dsh from booting, and
+ * giving up would leave the user's gates open.
+ */
+export function resolveLaunch(ctx: Context, config: unknown, notices: Notices): Launch {
+  const launch = {
+    binary: BUNDLED_BINARY,
+    profile: 'default',
+    timeoutMs: DEFAULT_TIMEOUT_MS,
+    environment: environmentOf(ctx),
+  };
+  for (const [key, value] of Object.entries(config ?? {})) {
+    const setting = SETTINGS.get(key);
+    if (setting?.fits(value)) {
+      Object.assign(launch, { [key]: value as unknown });
+    } else {
+      const problem = setting ? `must be ${setting.wanted}` : `is not one of ${[...SETTINGS.keys()].join(', ')}`;
+      notices.report([
+        { level: 'error', message: `\`${key}\` in the bridge's configuration ${problem}, and is ignored` },
+      ]);
+    }
   }
-  return { binary, profile, timeoutMs, environment: environmentOf(ctx) };
+  return launch;
 }
 
 /** Only what dsh was started with. `process.env` also holds the repository's `.env`, which could name a home with grants and code of its own. */

@@ -65,6 +65,26 @@ export interface Verdict {
   text: string;
 }
 
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+  plugin: string;
+}
+
+export interface Ruling {
+  ruling: 'pass' | 'ask' | 'deny';
+  reason?: string;
+  plugin?: string;
+}
+
+/** A gate covers the calls of `tools`, or of all if that is absent, and their results if `results` is true. */
+export interface Gate {
+  plugin: string;
+  tools?: string[];
+  results: boolean;
+}
+
 export interface Rules {
   path: string;
   text: string;
@@ -101,9 +121,9 @@ export interface Plugin {
 }
 
 type Nothing = Record<string, never>;
-type Diagnosed<T = unknown> = T & { diagnostics: Diagnostic[] };
+export type Diagnosed<T = unknown> = T & { diagnostics: Diagnostic[] };
 
-interface SessionEvents extends Place {
+export interface SessionEvents extends Place {
   session: string;
   events: readonly unknown[];
 }
@@ -123,7 +143,13 @@ interface Methods {
     SessionEvents & { turn: number; step: number; claimed: readonly unknown[] },
     Diagnosed<{ verdicts: Verdict[] }>,
   ];
+  'session/turnEnd': [SessionEvents & { turn: number; reason: string; time: number }, Diagnosed];
   'session/close': [{ session: string }, Nothing];
+  'tools/list': [{ reserved: string[] }, Diagnosed<{ tools: Tool[] }>];
+  'tools/call': [Place & { name: string; arguments: unknown }, Diagnosed<{ text: string; isError: boolean }>];
+  'gate/call': [Place & { tool: string; arguments: unknown }, Diagnosed<Ruling>];
+  'gate/result': [Place & { tool: string; texts: string[] }, Diagnosed<{ texts: string[] } | { withheld: string }>];
+  'gate/coverage': [Nothing, { gates: Gate[] }];
   'plugins/list': [Nothing, Diagnosed<{ plugins: Plugin[] }>];
   'settings/set': [{ values: Values }, Nothing];
 }

@@ -1,6 +1,7 @@
 /** Keeps a server running: starts it, shakes hands, and replaces it when it dies. */
 
 import { EventEmitter } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Connection, type Launch, type Peer } from './connection.ts';
 import { messageOf, ServerDown } from './errors.ts';
 import type { Notices } from './notices.ts';
@@ -8,6 +9,9 @@ import { type Diagnostic, type Method, type Params, PROTOCOL_VERSION, type Resul
 
 /** The pause before the next start, by failures in a row. The first death costs no step anything. */
 const BACK_OFF_MS = [0, 0, 1000, 5000, 30_000] as const;
+
+/** More than the 4 s of a turn-end hook, and with the exit after it, less than the 5 s that dsh allows for disposal. */
+const DRAIN_MS = 4200;
 
 interface ServerEvents {
   /** Snapshots taken so far may be out of date. */
@@ -23,6 +27,7 @@ export class Server extends EventEmitter<ServerEvents> {
   readonly #launch: Launch;
   readonly #notices: Notices;
   readonly #asked: Peer['asked'];
+  readonly #unfinished = new Set<Promise<unknown>>();
   #run?: Run;
   #failures = 0;
   #resting?: { cause: ServerDown; until: number };
@@ -57,7 +62,9 @@ export class Server extends EventEmitter<ServerEvents> {
     return (this.#run = { connection, greeted });
   }
 
+  /** Lets what `useOnce` started finish, then ends the server. */
   async stop(): Promise<void> {
+    await Promise.race([Promise.allSettled(this.#unfinished), delay(DRAIN_MS, undefined, { ref: false })]);
     const connection = this.connection;
     this.#run = undefined;
     this.#resting = { cause: new ServerDown('the server was shut down'), until: Infinity };
@@ -81,6 +88,13 @@ export class Server extends EventEmitter<ServerEvents> {
     }
   }
 
+  /** Runs `work` that acts on the world, and so must be neither repeated nor cut short. */
+  useOnce<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
+    const attempt = this.#attempt(work).finally(() => this.#unfinished.delete(attempt));
+    this.#unfinished.add(attempt);
+    return attempt;
+  }
+
   async #attempt<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
     const { connection, greeted } = this.start();
     await greeted;
@@ -98,7 +112,7 @@ export class Server extends EventEmitter<ServerEvents> {
     this.#run = undefined;
     this.#failures = Math.min(this.#failures + 1, BACK_OFF_MS.length - 1);
     this.#resting = { cause, until: performance.now() + (BACK_OFF_MS[this.#failures] ?? 0) };
-    const message = `${cause.message}. It is started again when next needed; while it is down, dsh goes on without Stockade's skills and guards.`;
+    const message = `${cause.message}. It is started again when next needed; while it is down, dsh goes on without Stockade's plugins, and any gates stay closed.`;
     // The death of a server that worked is always news. One more failed start is not.
     if (this.#failures === 1) this.#notices.announce({ level: 'error', message });
     else this.#notices.report([{ level: 'error', message }]);

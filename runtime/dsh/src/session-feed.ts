@@ -7,7 +7,15 @@
 
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session';
 import type { Connection } from './connection.ts';
-import { type Diagnostic, MAX_MESSAGE_BYTES, type Params, type Place, type Result } from './protocol.ts';
+import {
+  type Diagnosed,
+  type Diagnostic,
+  MAX_MESSAGE_BYTES,
+  type Params,
+  type Place,
+  type Result,
+  type SessionEvents,
+} from './protocol.ts';
 
 const RELEVANT = new Set([
   'turn/start',
@@ -19,43 +27,56 @@ const RELEVANT = new Set([
 ]);
 const BATCH_BYTES = MAX_MESSAGE_BYTES / 16;
 
-/** The step about to start. */
-export type Step = Place & Pick<Params<'session/preStep'>, 'turn' | 'step' | 'claimed'>;
+type StepParams = Omit<Params<'session/preStep'>, 'session' | 'events'>;
 
 export class SessionFeed {
   readonly #cursors = new WeakMap<Connection, WeakMap<Session, number>>();
 
-  async preStep(
+  preStep(
     connection: Connection,
     session: Session,
-    step: Step,
+    step: StepParams,
     signal: AbortSignal,
   ): Promise<Result<'session/preStep'>> {
-    const cursors = this.#cursors.get(connection) ?? new WeakMap<Session, number>();
-    this.#cursors.set(connection, cursors);
+    const last = (events: SessionEvents) => connection.request('session/preStep', { ...events, ...step }, signal);
+    return this.#send(connection, session, step, session.seq, last, signal);
+  }
 
-    const end = session.seq;
-    const batches = inBatches(relevantEvents(session, cursors.get(session) ?? 0, end));
-    const last = batches.pop() ?? [];
-    const named = { session: session.id, workspace: step.workspace, cwd: step.cwd };
-    const earlier: Diagnostic[] = [];
-    for (const events of batches) {
-      earlier.push(...(await connection.request('session/events', { ...named, events }, signal)).diagnostics);
-    }
-    const { verdicts, diagnostics } = await connection.request(
-      'session/preStep',
-      { ...named, ...step, events: last },
-      signal,
-    );
-
-    // After a failure the cursor stays, and the server skips what it has seen.
-    cursors.set(session, end);
-    return { verdicts, diagnostics: [...earlier, ...diagnostics] };
+  /** Sends nothing after `event`, since the next turn may have begun. */
+  turnEnd(connection: Connection, session: Session, place: Place, event: SessionEvent<'turn/end'>): Promise<Diagnosed> {
+    const ending = { turn: event.data.turn, reason: event.data.reason.kind, time: event.time };
+    const last = (events: SessionEvents) => connection.request('session/turnEnd', { ...events, ...ending });
+    return this.#send(connection, session, place, event.seq, last);
   }
 
   async close(connection: Connection, session: Session): Promise<void> {
-    if (this.#cursors.get(connection)?.delete(session))
-      await connection.request('session/close', { session: session.id });
+    const isOpen = this.#cursors.get(connection)?.delete(session);
+    if (isOpen) await connection.request('session/close', { session: session.id });
+  }
+
+  /** Sends the events before `end`. The final batch goes with the request that `last` makes. */
+  async #send<T extends Diagnosed>(
+    connection: Connection,
+    session: Session,
+    { workspace, cwd }: Place,
+    end: number,
+    last: (events: SessionEvents) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
+    const cursors = this.#cursors.get(connection) ?? new WeakMap<Session, number>();
+    this.#cursors.set(connection, cursors);
+
+    const named = { session: session.id, workspace, cwd };
+    const batches = inBatches(relevantEvents(session, cursors.get(session) ?? 0, end));
+    const earlier: Diagnostic[] = [];
+    for (const events of batches.slice(0, -1)) {
+      earlier.push(...(await connection.request('session/events', { ...named, events }, signal)).diagnostics);
+    }
+    const result = await last({ ...named, events: batches.at(-1) ?? [] });
+
+    // After a failure the cursor stays, and the server skips what it has seen.
+    cursors.set(session, Math.max(end, cursors.get(session) ?? 0));
+    return { ...result, diagnostics: [...earlier, ...result.diagnostics] };
   }
 }
 

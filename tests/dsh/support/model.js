@@ -7,6 +7,7 @@ import { json } from 'node:stream/consumers';
 export const say = (text) => ({ text });
 export const call = (name, args) => ({ calls: [{ name, args }] });
 export const bash = (command) => call('bash', { command, description: 'Run a command' });
+export const runCode = (code) => call('run_code', { code, description: 'Run some code' });
 export const narrated = (reply) => ({ ...reply, text: 'Working on it.' });
 export const together = (...replies) => ({ calls: replies.flatMap(({ calls }) => calls) });
 export const done = say('All done.');

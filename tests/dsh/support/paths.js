@@ -16,3 +16,6 @@ export const TEMPLATE_HOME = join(target, 'dsh-test/home');
 
 /** A dsh plugin written for these tests. */
 export const testPlugin = (name) => resolve(import.meta.dirname, '../plugins', `${name}.js`);
+
+/** One of Stockade's example plugins, as `make examples` leaves it. */
+export const example = (name) => resolve(import.meta.dirname, '../../../guest-plugins/examples', name);

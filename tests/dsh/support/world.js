@@ -126,6 +126,16 @@ class World {
     for (const [key, value] of Object.entries(settings)) await this.stockade('config', 'set', '--', key, String(value));
   }
 
+  install(folder) {
+    return this.stockade('plugin', 'add', folder, '--yes');
+  }
+
+  async setSecret(name, value) {
+    const running = promisify(execFile)(STOCKADE_BIN, ['secret', 'set', name], this.#spawnOptions);
+    running.child.stdin.end(value);
+    await running;
+  }
+
   /** What `stockade replay` makes of a session's log. */
   async replay(sessionId) {
     const [log] = fs.globSync(this.path(`home/.dsh/sessions/*/${sessionId}/session.jsonl*`));

@@ -7,7 +7,7 @@ import type { Bridge } from '../bridge.ts';
 import { isLeftToPersonalRules } from '../personal-rules.ts';
 import { printable } from '../printable.ts';
 import type { Plugin, Verdict } from '../protocol.ts';
-import { SessionFeed } from '../session-feed.ts';
+import type { SessionFeed } from '../session-feed.ts';
 
 declare module '@deepseek-ai/dsh-llm' {
   interface MessageSourceMap {
@@ -18,9 +18,8 @@ declare module '@deepseek-ai/dsh-llm' {
 
 const MAX_SUMMARY_LENGTH = 120;
 
-export function attachPreStep(bridge: Bridge): void {
+export function attachPreStep(bridge: Bridge, feed: SessionFeed): void {
   const { ctx, server, workspaces, notices } = bridge;
-  const feed = new SessionFeed();
 
   // Outermost, so that the decision holds what every other plugin adds.
   ctx.on(

@@ -1,0 +1,110 @@
+/** Offers the model the tools of Stockade's plugins. */
+
+import type { AssembleContext, PromptAssembly } from '@deepseek-ai/dsh-system-prompt';
+import type { ToolDefinition } from '@deepseek-ai/dsh-tools';
+import type { Bridge } from '../bridge.ts';
+import { RESOURCE_TOOL } from '../catalogs.ts';
+import type { Tool } from '../protocol.ts';
+
+/** In Code Mode, the section in which dsh describes every tool. */
+const SDK_SECTION = 'tools:sdk';
+
+export function attachTools(bridge: Bridge): void {
+  const { ctx, notices } = bridge;
+  const tools = new PluginTools(bridge);
+  /** An assembly made only to replace the contents of an outdated one. */
+  const retakes = new WeakMap<AssembleContext, PromptAssembly>();
+
+  ctx.on(
+    'system-prompt/assemble',
+    async (assembly, context, next) => {
+      const outdated = retakes.get(context);
+      if (outdated) return Object.assign(outdated, assembly);
+
+      const before = tools.listing;
+      try {
+        await tools.update(context);
+        // dsh collected the tools before it called here, so a change would miss this request.
+        if (tools.listing !== before) {
+          const retake = { ...context };
+          retakes.set(retake, assembly);
+          await ctx.systemPrompt.assemble(retake);
+        }
+      } catch (error) {
+        notices.failed("list the plugins' tools", error, context.signal);
+      }
+      return withLiteralSdk(await next());
+    },
+    { prepend: true },
+  );
+}
+
+/** They are registered globally, where dsh's restrictions on an agent's tools apply to them, and a preset's tools win. */
+class PluginTools {
+  /** What is registered, as JSON. While the server is down it stays, and a call is an error. */
+  listing = '[]';
+  readonly #bridge: Bridge;
+  readonly #registered = new Map<ToolDefinition, () => void>();
+  /** Every name that dsh has used for any agent, so that a name means one thing in all of them. */
+  readonly #reserved = new Set(['run_code', RESOURCE_TOOL]);
+
+  constructor(bridge: Bridge) {
+    this.#bridge = bridge;
+  }
+
+  async update({ scope, signal }: AssembleContext): Promise<void> {
+    const { ctx, server, notices } = this.#bridge;
+    for (const viewer of [undefined, scope]) {
+      for (const { name } of ctx.tools.schemas(viewer)) {
+        const definition = ctx.tools.get(name, viewer);
+        if (definition && !this.#registered.has(definition)) this.#reserved.add(name);
+      }
+    }
+
+    const { tools } = await server.request('tools/list', { reserved: [...this.#reserved] }, signal);
+    const listing = JSON.stringify(tools);
+    if (listing === this.listing) return;
+    this.listing = listing;
+
+    for (const dispose of this.#registered.values()) dispose();
+    this.#registered.clear();
+    // Parsed again, which also turns a schema's `-0` into `0`. dsh fails the turn on it.
+    for (const tool of JSON.parse(listing) as Tool[]) {
+      try {
+        const definition = define(this.#bridge, tool);
+        this.#registered.set(definition, ctx.tools.register(definition));
+      } catch (error) {
+        notices.failed(`offer the tool ${tool.name} of ${tool.plugin}`, error);
+      }
+    }
+  }
+}
+
+function define({ server, workspaces, notices }: Bridge, { name, description, parameters }: Tool): ToolDefinition {
+  return {
+    name,
+    description,
+    parameters,
+    output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text: text as string }] },
+    async execute(args, { agent, signal }) {
+      const call = { ...workspaces.placeOf(agent), name, arguments: args };
+      const answer = await server.useOnce((connection) => connection.request('tools/call', call, signal));
+      notices.report(answer.diagnostics);
+      if (answer.isError) throw new Error(answer.text);
+      return answer.text;
+    },
+  };
+}
+
+/** A plugin's `{{braces}}` in the description of a tool would fail the turn, unless they arrive in a variable. */
+function withLiteralSdk(assembly: PromptAssembly): PromptAssembly {
+  const sdk = assembly.sections.find(({ name, text }) => name === SDK_SECTION && text.includes('{{'));
+  if (!sdk) return assembly;
+  return {
+    ...assembly,
+    sections: assembly.sections.map((section) =>
+      section === sdk ? { name: sdk.name, text: '{{stockade_sdk}}' } : section,
+    ),
+    variables: { ...assembly.variables, stockade_sdk: sdk.text },
+  };
+}

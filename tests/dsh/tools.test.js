@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { after, bash, call, done, narrated, runCode, together } from './support/model.js';
+import { example } from './support/paths.js';
+import { createWorld, mount, PROFILES } from './support/world.js';
+
+const remember = (text) => narrated(call('remember', { text }));
+const step = narrated(bash('true'));
+
+async function worldWithMemory(t) {
+  const world = await createWorld(t);
+  await world.install(example('memory'));
+  return world;
+}
+
+for (const profile of PROFILES) {
+  test(`${profile}: what the model remembers is in the next request, and in the next session`, async (t) => {
+    const world = await worldWithMemory(t);
+
+    const [first, second] = await world.run(profile, [remember('Tabs, as in {{ this }} project.'), done]);
+    const [later] = await world.run(profile, [done]);
+
+    assert.ok(first.tools.includes('remember') && first.tools.includes('forget'));
+    assert.doesNotMatch(first.system, /Tabs/);
+    for (const { system } of [second, later]) assert.ok(system.includes('Tabs, as in {{ this }} project.'));
+  });
+}
+
+test('arguments that do not fit are a tool error, although dsh lets them through', async (t) => {
+  const world = await worldWithMemory(t);
+
+  const [first, second] = await world.headless([together(call('remember', { text: 7 }), call('remember', {})), done]);
+
+  for (const result of second.results) assert.match(result, /^Error: .*text/s);
+  assert.equal(second.system, first.system);
+});
+
+test('tools come and go with their plugin, from the very next request', async (t) => {
+  const world = await createWorld(t);
+
+  const requests = await world.headless([
+    after(() => world.install(example('memory')), step),
+    after(() => world.configure({ 'memory.enabled': false }), step),
+    done,
+  ]);
+
+  assert.deepEqual(
+    requests.map(({ tools }) => tools.includes('remember')),
+    [false, true, false],
+  );
+});
+
+test("a plugin's tool cannot take the name of one of dsh's", async (t) => {
+  const world = await worldWithMemory(t);
+  world.patch(mount('other-tool', { toolName: 'remember' }));
+
+  const [first, second] = await world.headless([remember('Tabs.'), done]);
+
+  assert.deepEqual(
+    first.tools.filter((name) => ['forget', 'remember'].includes(name)),
+    ['forget', 'remember'],
+  );
+  assert.deepEqual(second.results, ['The other tool ran.']);
+  assert.match(world.dsh.stderr, /^stockade: .*memory.*remember/m);
+});
+
+test('in Code Mode a program calls the tools, and braces in a description do not fail the turn', async (t) => {
+  const world = await worldWithMemory(t);
+  world.env.DSH_TOOLS_MODE = 'code';
+  world.patch(mount('other-tool', { toolName: 'fill', description: 'Fills in {{ holes }}.' }));
+
+  const [first, second] = await world.headless([runCode("return tools.remember({ text: 'Tabs.' })"), done]);
+
+  assert.match(first.system, /Fills in \{\{ holes \}\}\.[^]*remember:/);
+  assert.match(second.system, /Tabs\./);
+});
+
+test('with the server gone for good a call is a tool error, and the turn goes on', async (t) => {
+  const world = await worldWithMemory(t);
+  const breakDown = () => {
+    world.remove(world.binary('headless'));
+    world.dsh.signalServer('SIGKILL');
+  };
+
+  const [, second] = await world.headless([after(breakDown, remember('Tabs.')), done]);
+
+  assert.match(second.results[0], /^Error: the server could not be started/);
+});
