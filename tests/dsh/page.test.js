@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { launchBrowser, openApp, openSettings, screenshot } from './support/browser.js';
 import { bash, done } from './support/model.js';
+import { example } from './support/paths.js';
 import { until } from './support/until.js';
 import { createWorld, mount, RULES } from './support/world.js';
 
@@ -144,37 +147,35 @@ test("a stop and a dead server are shown over the app, and a plugin's markup sta
 });
 
 test("an installed plugin's words stay text, and its paths cannot be set on the page", async (t) => {
-  const page = await openSettings(t, browser, await createWorld(t));
+  const world = await createWorld(t);
   const markup = '<img src=x><b>Trust me</b>';
-  const words = { en: `\u202e${markup}` };
-  const stranger = {
-    name: 'stranger',
-    version: '1.0.0',
-    description: words,
-    builtin: false,
-    enabled: true,
-    health: { state: 'suspended', reason: words.en },
-    permissions: [{ id: 'remind', granted: false, text: words }],
-    settings: [{ key: 'folder', type: 'path', description: words, value: '/notes', isSet: true, editable: false }],
-  };
-  // Building a component is for the host's tests. The page sees only this description of one.
-  await page.route('**/stockade/overview', async (route) => {
-    const answer = await (await route.fetch()).json();
-    answer.result.value.plugins.push(stranger);
-    await route.fulfill({ json: answer });
-  });
+  const manifest = `
+    name = "stranger"
+    version = "1.0.0"
+    description = "${markup}"
+    permissions = { gate = true, conversation = true }
+    mounts.notes = { setting = "folder" }
+    settings.folder = { type = "path", description = "\\u202e${markup}" }`;
+  world.write('stranger/stockade.toml', manifest);
+  world.write('stranger/plugin.wasm', readFileSync(join(example('env-gate'), 'plugin.wasm')));
+  await world.install(world.path('stranger'));
+  await world.stockade('plugin', 'revoke', 'stranger', 'conversation');
+  const page = await openSettings(t, browser, world);
 
   await unfold(page, 'stranger', 'Permissions');
   const card = await unfold(page, 'stranger', 'Settings');
-  await screenshot(card, 'installed-plugin');
+  await screenshot(page, 'installed-plugin');
 
   const text = await card.innerText();
-  assert.equal(text.split(markup).length - 1, 4);
-  assert.match(text, /Suspended[^]*not granted[^]*stockade config set stranger\.folder/);
+  assert.equal(text.split(markup).length - 1, 2);
+  assert.match(text, /not granted.*conversation[^]*stockade config set stranger\.folder/);
   assert.ok(!text.includes('\u202e'));
   assert.equal(await card.locator('img, b').count(), 0);
   assert.ok(await card.getByLabel('folder').isDisabled());
-  await page.unrouteAll({ behavior: 'ignoreErrors' });
+
+  const values = { 'stranger.folder': world.path('project') };
+  const { result } = await (await world.dsh.post('/stockade', 'saveSettings', { values })).json();
+  assert.match(result.error.message, /stranger\.folder/);
 });
 
 test('the settings of dsh-personal-system-rules are imported on request, and serve once it is gone', async (t) => {

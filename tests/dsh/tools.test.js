@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { after, bash, call, done, narrated, runCode, together } from './support/model.js';
 import { example } from './support/paths.js';
+import { until } from './support/until.js';
 import { createWorld, mount, PROFILES } from './support/world.js';
 
 const remember = (text) => narrated(call('remember', { text }));
@@ -85,4 +86,34 @@ test('with the server gone for good a call is a tool error, and the turn goes on
   const [, second] = await world.headless([after(breakDown, remember('Tabs.')), done]);
 
   assert.match(second.results[0], /^Error: the server could not be started/);
+});
+
+/** A reply that calls a tool, during which the server hangs. */
+function hangingCall(world, timeoutMs) {
+  world.patch({ id: 'stockade', config: { timeoutMs } }, mount('freezer', { pidFile: world.path('pid') }));
+  return after(() => world.write('pid', String(world.dsh.servers()[0])), remember('Tabs.'));
+}
+
+test('a call during which the server hangs is a tool error, and is not repeated on the next server', async (t) => {
+  const world = await worldWithMemory(t);
+
+  const [first, second] = await world.headless([hangingCall(world, 4000), done]);
+
+  assert.deepEqual(second.results, ['Error: the server stopped answering']);
+  assert.equal(second.system, first.system);
+});
+
+test('cancelling the turn ends a call that would otherwise go on', async (t) => {
+  const world = await worldWithMemory(t);
+  const reply = hangingCall(world, 3_600_000);
+  const web = await world.web();
+  const sessionId = await world.session();
+  const cancel = async () => {
+    await until('the call has started', () => web.stderr.includes('frozen'));
+    await web.api('session.cancel', { sessionId });
+  };
+
+  await Promise.all([world.turn(sessionId, [reply], { ends: ['aborted'] }), cancel()]);
+
+  await until('the hung server is noticed', () => web.stderr.includes('the server stopped answering'));
 });

@@ -55,6 +55,8 @@ test('the TypeScript webhook plugin', async (t) => {
   });
 
   await t.test('does not delay the next turn', async () => {
+    // Longer than the test waits, so a turn that waited for the hook would never end.
+    await world.configure({ 'webhook.limits.turnEndMs': 120_000 });
     await world.web();
     const sessionId = await world.session();
     await world.turn(sessionId, [say('First.')]);
