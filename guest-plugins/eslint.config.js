@@ -2,15 +2,20 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
-export default defineConfig(globalIgnores(['**/target']), js.configs.recommended, typescript.configs.strictTypeChecked, {
-  languageOptions: {
-    parserOptions: { project: ['tsconfig.json', 'tsconfig.node.json'], tsconfigRootDir: import.meta.dirname },
+export default defineConfig(
+  globalIgnores(['**/target']),
+  js.configs.recommended,
+  typescript.configs.strictTypeChecked,
+  {
+    languageOptions: {
+      parserOptions: { project: ['tsconfig.json', 'tsconfig.node.json'], tsconfigRootDir: import.meta.dirname },
+    },
+    rules: {
+      eqeqeq: 'error',
+      // tsc checks names, in the JavaScript too.
+      'no-undef': 'off',
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
   },
-  rules: {
-    eqeqeq: 'error',
-    // tsc checks names, in the JavaScript too.
-    'no-undef': 'off',
-    '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
-    '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
-  },
-});
+);
