@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use stockade_host::skills::{Resource, Resources, Skill, Summary, View};
-use stockade_host::vfs::Workspace;
+use stockade_host::vfs::{ClientFs, Workspace};
 use stockade_host::{Diagnostic, Place, Runtime, text};
 use tokio::sync::RwLock;
 
-use super::client_fs::{Client, ClientFs};
+use super::client::Client;
 use super::sessions::Sessions;
 use super::wire::{Code, Fault};
 use crate::invocation::Invocation;

@@ -4,7 +4,7 @@
 //! with no switch of threads; the others have by then taken their place in their session's queue,
 //! and go on as tasks.
 
-mod client_fs;
+mod client;
 mod in_flight;
 mod methods;
 mod sessions;

@@ -94,7 +94,7 @@ pub struct Entry {
 
 impl Entry {
     /// An entry that came from another machine, whose name must be one path segment.
-    pub fn checked(name: String, kind: Kind) -> Result<Self, String> {
+    pub(super) fn checked(name: String, kind: Kind) -> Result<Self, String> {
         if matches!(name.as_str(), "" | "." | "..") || name.contains(['/', '\0']) {
             return Err(format!("{name:?} is not the name of an entry"));
         }
@@ -144,7 +144,7 @@ impl FsError {
     }
 
     /// The answer for a file of more than `max_bytes`.
-    pub fn larger_than(max_bytes: usize) -> Self {
+    pub(crate) fn larger_than(max_bytes: usize) -> Self {
         Self::TooLarge(format!("it has more than {max_bytes} bytes"))
     }
 

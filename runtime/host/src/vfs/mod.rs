@@ -5,6 +5,7 @@
 //! is its `Footprint`, which is all that caching and watching need.
 
 mod backend;
+mod client;
 mod exec;
 mod files;
 mod footprint;
@@ -16,6 +17,7 @@ mod resolve;
 mod workspace;
 
 pub use backend::{Backend, Batch, Entry, FsError, Kind, Stat, Unavailable, Version};
+pub use client::{ClientFs, Peer};
 pub use exec::Exec;
 pub(crate) use files::{Files, Location, Reach};
 pub(crate) use footprint::Footprint;

@@ -1,72 +1,28 @@
-//! The `client` backend: the server asks its client for files, in batches.
+//! The `client` backend: Stockade asks the harness for files, in batches.
 
-use std::collections::HashMap;
 use std::path::{Component, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use stockade_host::vfs::{Backend, Batch, Entry, FsError, Kind, Stat, Unavailable, Version};
-use tokio::sync::oneshot;
 
-use super::wire;
-use crate::lock;
+use super::{Backend, Batch, Entry, FsError, Kind, Stat, Unavailable, Version};
 
-/// Half of a provider's own deadline, so that a silent client gives a named cause and not a failed plugin.
-const PATIENCE: Duration = Duration::from_secs(5);
-
-type Waiting = HashMap<u64, oneshot::Sender<Result<Value, String>>>;
-
-/// The server's own requests. `waiting` is `None` once the client has hung up.
-pub struct Client {
-    next_id: AtomicU64,
-    waiting: Mutex<Option<Waiting>>,
+/// The other end of a connection, which answers the protocol's `fs/*` requests.
+#[async_trait]
+pub trait Peer: Send + Sync + 'static {
+    /// The result of one request, or why there is none. It must give up by itself.
+    async fn ask(&self, method: &str, params: &Value) -> Result<Value, String>;
 }
 
-impl Client {
-    pub fn new() -> Self {
-        Self { next_id: AtomicU64::new(1), waiting: Mutex::new(Some(HashMap::new())) }
-    }
-
-    pub fn resolve(&self, id: &Value, outcome: Result<Value, String>) {
-        let asker = lock(&self.waiting).as_mut().zip(id.as_u64()).and_then(|(waiting, id)| waiting.remove(&id));
-        asker.map(|asker| asker.send(outcome));
-    }
-
-    pub fn is_awaited(&self) -> bool {
-        lock(&self.waiting).iter().flat_map(HashMap::values).any(|asker| !asker.is_closed())
-    }
-
-    pub fn hang_up(&self) {
-        *lock(&self.waiting) = None;
-    }
-
-    async fn ask(&self, method: &str, params: &Value) -> Result<Value, String> {
-        const GONE: &str = "the client has hung up";
-        let (id, (asker, answer)) = (self.next_id.fetch_add(1, Ordering::Relaxed), oneshot::channel());
-        {
-            let mut waiting = lock(&self.waiting);
-            let waiting = waiting.as_mut().ok_or(GONE)?;
-            waiting.retain(|_, asker| !asker.is_closed());
-            waiting.insert(id, asker);
-        }
-        wire::request(&id.into(), method, params);
-        match tokio::time::timeout(PATIENCE, answer).await {
-            Ok(answer) => {
-                answer.map_err(|_| GONE)?.map_err(|cause| format!("the client answered `{method}` with: {cause:.500}"))
-            }
-            Err(_) => Err(format!("the client did not answer `{method}` within {} seconds", PATIENCE.as_secs())),
-        }
-    }
-}
-
+/// Files that a protocol client serves.
 pub struct ClientFs {
-    pub client: Arc<Client>,
+    /// Who is asked.
+    pub client: Arc<dyn Peer>,
+    /// The client's own name for this workspace.
     pub workspace: String,
 }
 

@@ -1,0 +1,67 @@
+//! What every command has in common.
+
+use std::process::Stdio;
+
+use crate::support::*;
+
+#[test]
+fn with_no_settings_at_all_every_command_works_in_the_platforms_folders() {
+    let scratch = Scratch::new().with_variable("STOCKADE_HOME", "");
+    scratch.link("home/.cache/stockade/code-cache", scratch.path("stockade/code-cache"));
+    for command in [
+        "skills list",
+        "skills explain",
+        "prompt",
+        "config list",
+        "plugin list",
+        "tools list",
+        "secret list",
+        "audit",
+        "doctor",
+    ] {
+        let arguments: Vec<_> = command.split(' ').collect();
+        assert!(scratch.json(&arguments).is_object() && !scratch.ok(&arguments).is_empty(), "{command}");
+    }
+    assert_has(scratch.ok(&["completions", "bash"]), "explain");
+    assert!(scratch.set("rules.order", "1").path("home/.config/stockade/profiles/default/settings.toml").exists());
+}
+
+#[test]
+fn nothing_of_stockades_is_ever_taken_from_the_workspace() {
+    let scratch = Scratch::new();
+    scratch
+        .write("project/.env", "STOCKADE_HOME=own\n")
+        .write("project/own/profiles/default/settings.toml", "rules.order = 1");
+    assert_eq!(scratch.ok(&["config", "get", "rules.order"]), "10150\n");
+    assert_has(scratch.with_variable("STOCKADE_HOME", "own").fails(&["prompt"]), "must be an absolute path");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let scratch = Scratch::new();
+    scratch.write("home/.dsh/PERSONAL-SYSTEM-RULES.md", "A rule.\n".repeat(100_000));
+    let mut child = scratch.command(&["prompt"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    assert_eq!((ran.code, ran.stderr.as_str()), (0, ""));
+}
+
+#[test]
+#[ignore = "needs script"]
+fn on_a_terminal_a_table_is_coloured_and_fits_even_with_wide_characters() {
+    let scratch = Scratch::new();
+    scratch.write("home/.dsh/skills/a.md", skill("wide", &"汉".repeat(100)));
+    let on_terminal = |variables: &str| {
+        scratch
+            .shell(&format!(
+                "script -qec 'stty cols 41; TERM=xterm {variables} stockade skills list 2>/dev/null' /dev/null"
+            ))
+            .stdout
+    };
+    assert_has(on_terminal(""), "\x1b[1mNAME");
+    assert_eq!(
+        on_terminal("NO_COLOR=1"),
+        format!("NAME  SOURCE    DESCRIPTION\r\nwide  user-dsh  {}…\r\n", "汉".repeat(12))
+    );
+    assert_lacks(scratch.ok(&["skills", "list"]), "\x1b");
+}

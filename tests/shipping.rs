@@ -1,0 +1,74 @@
+//! What is handed to a stranger runs the main job, with no checkout and no Rust.
+
+use std::path::Path;
+
+use crate::support::log::Log;
+use crate::support::*;
+
+/// Runs `binary` where the checkout and the user's toolchains are hidden, with a cold code cache.
+fn runs_the_main_job(mut scratch: Scratch, binary: &str) {
+    scratch
+        .remove("stockade/code-cache")
+        .skill("project/.dsh/skills", "a")
+        .write("home/.dsh/PERSONAL-SYSTEM-RULES.md", "Be brief.")
+        .write("project/log", Log::new().silent(3).jsonl());
+    scratch.example_package("memory", "memory");
+    let root = scratch.at("");
+    let system = "--ro-bind /usr /usr --ro-bind-try /lib /lib --ro-bind-try /lib64 /lib64 --proc /proc --dev /dev";
+    let alone = scratch.script(
+        "alone",
+        &format!(
+            "#!/bin/sh\nexec bwrap --unshare-all {system} --bind {root} {root} --setenv PATH /nowhere {} \"$@\"\n",
+            scratch.at(binary)
+        ),
+    );
+    scratch.use_binary(Path::new(&alone));
+
+    assert_eq!(names(&scratch.catalog()), ["a"]);
+    assert_has(scratch.ok(&["prompt"]), "Be brief.");
+    assert_has(scratch.ok(&["replay", "log"]), "silent-step");
+    assert_has(scratch.add("../memory").ok(&["tools", "list"]), "remember");
+    assert!(
+        scratch.ok(&["plugin", "new", "mine"]).contains("Wrote")
+            && scratch.path("project/mine/vendor/wit/fs.wit").exists()
+    );
+}
+
+#[test]
+#[ignore = "needs `make dist` and bubblewrap"]
+fn the_archive_runs_the_main_job() {
+    let scratch = Scratch::new();
+    let listing = scratch
+        .shell(&format!(
+            "mkdir ../unpacked; tar xvzf '{}'/dist/stockade-*.tar.gz --strip-components=1 -C ../unpacked",
+            repository().display()
+        ))
+        .stdout;
+    ["/completions/stockade.bash", "/wit/worlds.wit", "/LICENSE"].iter().for_each(|file| assert_has(&listing, file));
+    runs_the_main_job(scratch, "unpacked/stockade");
+}
+
+#[test]
+#[ignore = "builds a release; needs git and bubblewrap"]
+fn cargo_install_from_git_runs_the_main_job() {
+    let scratch = Scratch::new().with_toolchains();
+    let source = format!("file://{}", repository().display());
+    // Its own target folder, so that the build shares nothing with the checkout's but is quick the next time.
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("install");
+    succeed(
+        scratch
+            .other("cargo")
+            .args([
+                "install",
+                "--locked",
+                "--git",
+                &source,
+                "stockade",
+                "--root",
+                &scratch.at("installed"),
+                "--target-dir",
+            ])
+            .arg(target),
+    );
+    runs_the_main_job(scratch, "installed/bin/stockade");
+}

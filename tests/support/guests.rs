@@ -1,0 +1,77 @@
+//! Real components, built from source, and packages made of them.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use super::{Scratch, repository, succeed};
+
+static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(repository()).args([
+        "build",
+        "--locked",
+        "--profile",
+        "guest",
+        "--target",
+        "wasm32-wasip2",
+        "--target-dir",
+        "target/guests",
+    ]);
+    succeed(cargo.args(["rogue", "memory", "env-gate", "claude-cursor"].map(|name| format!("--package={name}"))));
+    repository().join("target/guests/wasm32-wasip2/guest")
+});
+
+/// A crate's component.
+pub fn component(name: &str) -> Vec<u8> {
+    fs::read(BUILT.join(format!("{}.wasm", name.replace('-', "_")))).unwrap()
+}
+
+/// The text of a component that exports `prompt`, around the core module in fixtures/guests/wat/NAME.wat.
+pub fn wat(name: &str) -> String {
+    let read = |name: &str| fs::read_to_string(repository().join(format!("fixtures/guests/wat/{name}.wat"))).unwrap();
+    read("frame").replace("    ;; MODULE", &read(name))
+}
+
+impl Scratch {
+    /// Writes the rogue's package to `folder`, with `extra` at the end of its manifest.
+    pub fn rogue_package(&self, folder: &str, extra: &str) -> String {
+        let manifest = fs::read_to_string(repository().join("fixtures/guests/rogue/stockade.toml")).unwrap();
+        self.package(folder, &format!("{manifest}{extra}\n"), &component("rogue"))
+    }
+
+    pub fn example_package(&self, folder: &str, example: &str) -> String {
+        let manifest =
+            fs::read_to_string(repository().join("guest-plugins/examples").join(example).join("stockade.toml"))
+                .unwrap();
+        self.package(folder, &manifest, &component(example))
+    }
+
+    /// A package called `rogue` of a component in the text format.
+    pub fn wat_package(&self, folder: &str, text: &str) -> String {
+        self.package(
+            folder,
+            "name = 'rogue'\nversion = '1.0.0'\npermissions.prompt = true\nlimits.callMs = 500\n",
+            &wat::parse_str(text).unwrap(),
+        )
+    }
+
+    pub fn package(&self, folder: &str, manifest: &str, component: &[u8]) -> String {
+        self.write(&format!("{folder}/stockade.toml"), manifest)
+            .write(&format!("{folder}/plugin.wasm"), component)
+            .at(folder)
+    }
+
+    #[track_caller]
+    pub fn add(&self, source: &str) -> &Self {
+        self.ok(&["plugin", "add", source, "--yes"]);
+        self
+    }
+
+    /// Installs the rogue, and tells it what to do.
+    #[track_caller]
+    pub fn rogue(&self, extra: &str, misdeed: &str) -> &Self {
+        self.add(&self.rogue_package("rogue", extra)).set("rogue.misdeed", misdeed)
+    }
+}

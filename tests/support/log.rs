@@ -1,0 +1,81 @@
+//! Writes dsh session logs.
+
+use serde_json::{Value, json};
+
+/// A session, one event after another. The clock moves only by `wait`.
+#[derive(Default)]
+pub struct Log {
+    pub events: Vec<Value>,
+    turn: u32,
+    step: u32,
+    time: u64,
+}
+
+impl Log {
+    pub fn new() -> Self {
+        Self::default().turn()
+    }
+
+    pub fn event(mut self, kind: &str, data: Value) -> Self {
+        self.events.push(json!({ "type": kind, "seq": self.events.len(), "time": self.time, "data": data }));
+        self
+    }
+
+    pub fn turn(self) -> Self {
+        let turn = self.turn + 1;
+        Self { turn, step: 0, ..self }.event("turn/start", json!({ "turn": turn }))
+    }
+
+    pub fn wait(self, seconds: u64) -> Self {
+        Self { time: self.time + seconds * 1000, ..self }
+    }
+
+    pub fn message(self, kind: &str, text: &str) -> Self {
+        let id = format!("m{}", self.events.len());
+        self.event(
+            "user/message",
+            json!({ "id": id, "content": [{ "type": "text", "text": text }], "source": { "kind": kind } }),
+        )
+    }
+
+    pub fn step_start(self) -> Self {
+        let (turn, step) = (self.turn, self.step + 1);
+        Self { step, ..self }.event("step/start", json!({ "turn": turn, "step": step }))
+    }
+
+    pub fn reply(self, blocks: Value) -> Self {
+        self.event("assistant/message", json!({ "message": { "content": blocks } }))
+    }
+
+    /// A step with only text.
+    pub fn say(self, text: &str) -> Self {
+        self.step_start().reply(json!([{ "type": "text", "text": text }]))
+    }
+
+    /// A step with `text` and a call of `read`, and its result.
+    pub fn step(self, text: &str, arguments: &str, result: &str) -> Self {
+        let blocks = json!([{ "type": "text", "text": text }, { "type": "tool-call", "id": "c", "name": "read", "arguments": arguments }]);
+        let result = json!([{ "type": "tool-result", "toolCallId": "c", "content": [{ "type": "text", "text": result }], "isError": false }]);
+        self.step_start().reply(blocks).event("tool/result", json!({ "message": { "content": result } }))
+    }
+
+    /// Silent steps, each with other arguments.
+    pub fn silent(self, steps: usize) -> Self {
+        (0..steps).fold(self, |log, _| {
+            let arguments = log.events.len().to_string();
+            log.step("", &arguments, "")
+        })
+    }
+
+    pub fn todos(self, statuses: &[&str]) -> Self {
+        self.event("todo/write", json!({ "todos": statuses.iter().map(|status| json!({ "content": "x", "status": status })).collect::<Vec<_>>() }))
+    }
+
+    pub fn jsonl(&self) -> String {
+        [json!({ "type": "session", "version": 0 })]
+            .iter()
+            .chain(&self.events)
+            .map(|line| format!("{line}\n"))
+            .collect()
+    }
+}
