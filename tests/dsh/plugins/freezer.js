@@ -1,12 +1,19 @@
-// Freezes the server whose process id is in `pidFile` just as a tool starts, which is after the gates have answered.
+// Freezes the server whose process id is in `pidFile` at the moment that a tool starts.
 import { readFileSync } from 'node:fs';
 
 export const name = 'freezer';
+export const inject = ['tools'];
 
 export function apply(ctx, { pidFile }) {
-  ctx.on('tools/execute', (_exec, next) => {
-    process.kill(Number(readFileSync(pidFile, 'utf8')), 'SIGSTOP');
-    console.error('frozen');
+  // A listener alone would be too early: dsh saves the session between it and the tool.
+  ctx.on('tools/execute', (exec, next) => {
+    const tool = ctx.tools.get(exec.name, exec.agent);
+    const { execute } = tool;
+    tool.execute = (...args) => {
+      process.kill(Number(readFileSync(pidFile, 'utf8')), 'SIGSTOP');
+      console.error('frozen');
+      return execute(...args);
+    };
     return next();
   });
 }
