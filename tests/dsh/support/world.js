@@ -57,6 +57,8 @@ class World {
   }
 
   async destroy() {
+    // A server that a test froze would not notice dsh going.
+    for (const server of this.dsh?.servers() ?? []) process.kill(server, 'SIGCONT');
     await this.dsh?.stop('SIGKILL');
     this.model.stop();
     fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
