@@ -7,6 +7,7 @@ GUESTS := target/guests/$(WASM)/guest
 RUST_EXAMPLES := claude-cursor env-gate memory
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 ARCHIVE := stockade-$(VERSION)-$(shell uname -sm | tr 'A-Z ' 'a-z-')
+EXTISM := cargo build --locked --release --manifest-path benches/extism/Cargo.toml --target-dir target/extism
 
 .PHONY: build demo test test-all lint examples dist bench wasm-target FORCE
 
@@ -19,9 +20,9 @@ wasm-target:
 $(RELEASE_BIN): FORCE | wasm-target
 	cargo build --locked --release --package stockade
 
-# With every target, the features are those of `cargo test`, so wasmtime is built once for both.
+# With the tests, the features are those of `cargo test`, so wasmtime is built once for both.
 $(TEST_BIN): FORCE | wasm-target
-	cargo build --locked --workspace --all-targets
+	cargo build --locked --workspace --bins --tests
 
 demo: $(TEST_BIN)
 	@sh scripts/demo.sh $(TEST_BIN)
@@ -37,7 +38,7 @@ test-all: examples dist dsh-install
 lint: dsh-lint ts-lint | wasm-target
 	rustup component add rustfmt clippy
 	cargo fmt --all --check
-	rustfmt --check --edition 2024 guest-plugins/templates/*/rust/src/lib.rs
+	rustfmt --check --edition 2024 guest-plugins/templates/*/rust/src/lib.rs benches/extism/src/main.rs benches/extism/guest/src/lib.rs
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --target $(WASM) --target-dir target/guests --workspace --exclude stockade --exclude stockade-host -- -D warnings
 
@@ -52,5 +53,14 @@ dist: $(RELEASE_BIN) dsh-dist
 	$(RELEASE_BIN) completions fish > target/dist/$(ARCHIVE)/completions/stockade.fish
 	$(RELEASE_BIN) completions zsh > target/dist/$(ARCHIVE)/completions/_stockade
 	tar -czf dist/$(ARCHIVE).tar.gz -C target/dist $(ARCHIVE)
+
+# BENCH picks groups, as in `make bench BENCH=catalog`.
+bench: dsh-install | wasm-target
+	rustup target add wasm32-unknown-unknown
+	$(EXTISM)
+	$(EXTISM) --package extism-guest --target wasm32-unknown-unknown
+	cargo bench --locked --package stockade --bench targets -- $(BENCH)
+
+dsh-test: examples
 
 include runtime/dsh/dsh.mk guest-plugins/ts.mk

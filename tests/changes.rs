@@ -141,6 +141,7 @@ fn resources_add_no_watches_and_a_change_to_one_is_no_change() {
         .write(&format!("{ROOT}/big/references/checklist.md"), "New")
         .write(&format!("{ROOT}/big/notes.md"), "New")
         .write("project/.git/index", "");
+    scratch.shell("touch .dsh/skills/big ~");
     assert_eq!(
         server.call("fs/observed", json!({ "path": scratch.path(&format!("{ROOT}/big/notes.md")) })),
         json!({ "changed": false })

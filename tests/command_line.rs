@@ -54,7 +54,7 @@ fn on_a_terminal_a_table_is_coloured_and_fits_even_with_wide_characters() {
     let on_terminal = |variables: &str| {
         scratch
             .shell(&format!(
-                "script -qec 'stty cols 41; TERM=xterm {variables} stockade skills list 2>/dev/null' /dev/null"
+                "script -qec 'stty cols 41 rows 24; TERM=xterm {variables} stockade skills list 2>/dev/null' /dev/null"
             ))
             .stdout
     };

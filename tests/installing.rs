@@ -124,6 +124,13 @@ fn a_broken_new_version_leaves_the_old_one_running() {
     {
         assert_has(scratch.write("rogue/plugin.wasm", broken).fails(&["plugin", "update", "rogue", "--yes"]), cause);
     }
+    release(&scratch, "2.0.0", "");
+    scratch.write(
+        "rogue/stockade.toml",
+        scratch.read("rogue/stockade.toml").replacen("default = \"\"", "default = 'trap'", 1),
+    );
+    scratch.ok(&["config", "unset", "rogue.misdeed"]);
+    assert_has(scratch.fails(&["plugin", "update", "rogue"]), "does not start: it crashed");
     scratch.wat_package("rogue", &wat("start-loop"));
     assert_has(scratch.fails(&["plugin", "update", "rogue", "--yes"]), "does not start");
     assert_eq!(each(&server.sections()["sections"], "text"), ["behaved"]);
@@ -190,6 +197,23 @@ fn another_source_takes_over_neither_a_name_nor_its_data_and_data_goes_only_on_r
 }
 
 #[test]
+fn a_packed_release_updates_to_the_next_and_asks_before_it_drops_a_setting() {
+    let scratch = Scratch::new();
+    for (version, extra) in [("1.0.0", "settings.old = { type = 'string' }"), ("1.1.0", "")] {
+        release(&scratch, version, extra);
+        scratch.ok(&["plugin", "pack", "../rogue"]);
+    }
+    scratch.add("../rogue/rogue-1.0.0.tgz").set("rogue.old", "mine");
+    assert_has(
+        scratch.run(&["plugin", "update", "rogue", "../rogue/rogue-1.1.0.tgz"]).stdout,
+        "`rogue.old` = \"mine\" does not fit",
+    );
+    assert_eq!(plugin(&scratch)["version"], "1.0.0");
+    scratch.ok(&["plugin", "update", "rogue", "../rogue/rogue-1.1.0.tgz", "--yes"]);
+    assert_eq!((&plugin(&scratch)["version"], said(&scratch.catalog()).as_str()), (&json!("1.1.0"), ""));
+}
+
+#[test]
 fn nothing_takes_a_built_ins_name() {
     let scratch = Scratch::new();
     scratch.skill("rules", "a");
@@ -214,6 +238,8 @@ fn a_package_changed_on_disk_is_refused_at_load_and_an_update_mends_it() {
     // Running a skill's Python script leaves this behind.
     scratch.shell("cd ../stockade/packages/default/pack-*/a; mkdir __pycache__; touch __pycache__/x.pyc");
     assert_eq!(names(&scratch.catalog()), ["a", "loot"]);
+    scratch.shell("cd ../stockade/packages/default/pack-*; cp -R a node_modules");
+    assert_has(scratch.fails(&["skills", "list"]), "has changed on disk");
 }
 
 #[test]
@@ -234,7 +260,12 @@ fn a_folder_of_skills_is_a_pack_that_never_displaces_the_users_own() {
         assert_eq!(scratch.read(&format!("{}/notes.md", folder.as_str().unwrap())), "Notes");
     }
     let scratch = Scratch::new();
-    assert_eq!(names(&scratch.skill("lone", "only").add("../lone/only").catalog()), ["only"]);
+    scratch
+        .skill("lone", "only")
+        .write("lone/only/package.json", r#"{"main": "index.js"}"#)
+        .write("lone/only/reference.md", "Kept");
+    assert_eq!(names(&scratch.add("../lone/only").catalog()), ["only"]);
+    assert_eq!(scratch.shell("cat ../stockade/packages/default/*/reference.md").stdout, "Kept");
 }
 
 #[test]

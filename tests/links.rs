@@ -48,6 +48,14 @@ fn a_denied_link_is_named_with_its_target_and_leaves_the_catalog_complete() {
 }
 
 #[test]
+fn in_the_home_the_users_own_links_are_not_held_to_the_project() {
+    let scratch = Scratch::new();
+    scratch.skill("store", "a").link("home/.dsh/skills/a", scratch.path("store/a"));
+    let catalog = scratch.json(&["skills", "list", "--cwd", &scratch.at("home")]);
+    assert_eq!((names(&catalog), said(&catalog).as_str()), (vec!["a"], ""));
+}
+
+#[test]
 fn a_dangling_or_looping_entry_costs_only_itself() {
     let scratch = Scratch::new();
     scratch

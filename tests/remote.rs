@@ -34,7 +34,7 @@ fn gateway(scratch: &Scratch) -> String {
     let (enter, mode) = (scratch.container("tree", &scratch.at("decoy")), scratch.at("mode"));
     let until_reading = "sed -u '/^read [0-9]/Q'";
     let cases = format!(
-        "unreachable) echo 'No route' >&2; exit 1;;\nkilled) exec {enter} \"$@\" < <({until_reading});;\nslow) exec {enter} \"$@\" < <({until_reading}; cat >/dev/null);;"
+        "unreachable) echo 'No route' >&2; exit 1;;\nkilled) exec {enter} \"$@\" < <({until_reading});;\nslow) exec {enter} \"$@\" < <({until_reading}; cat 3>&1 >/dev/null);;"
     );
     scratch.script("gateway", &format!("#!/bin/bash\ncase $(cat {mode}) in\n{cases}\nesac\nexec {enter} \"$@\"\n"))
 }
@@ -167,11 +167,14 @@ fn a_backend_that_answers_with_garbage_or_without_end_gets_a_bounded_clear_error
     let scratch = Scratch::new();
     scratch.skill("home/.dsh/skills", "mine");
     // These get past the greeting, by repeating the marker from the first line that they are sent.
-    let greet = r#"read first; m=${first#marker=}; m=${m%% *}; printf "\0$m.\0\0$m.\0""#;
+    let greet = r#"read first; m=${first#marker=}; m=${m%% *}; printf "\000$m.\000\000$m.\000""#;
     for (script, cause) in [
         ("exec yes".to_owned(), "more than the limit of 1 MiB"),
         (format!("{greet}; exec yes"), "more than the limit of 64 MiB"),
-        (format!(r#"{greet}; printf "nonsense\0$m-\0\0$m.\0"; exec cat >/dev/null"#), "its answer makes no sense"),
+        (
+            format!(r#"{greet}; printf "nonsense\000$m-\000\000$m.\000"; exec cat >/dev/null"#),
+            "its answer makes no sense",
+        ),
     ] {
         let ran = scratch.run(&[
             "skills",

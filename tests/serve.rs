@@ -76,6 +76,17 @@ fn a_slow_request_holds_up_no_other_and_can_be_cancelled() {
 }
 
 #[test]
+fn a_plugins_slow_tools_do_not_hold_up_its_other_calls() {
+    let (scratch, silent) = (Scratch::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let host = silent.local_addr().unwrap();
+    scratch.rogue(&format!("permissions.http = ['{host}']\nlimits = {{ toolMs = 3600000, stepMs = 100 }}"), "http");
+    let mut server = scratch.set("rogue.target", &format!("http://{host}/")).serve();
+    let _waiting: Vec<_> =
+        (0..4).map(|_| (server.send("tools/call", json!({ "name": "rogue_tool" })), silent.accept())).collect();
+    assert_has(said(&server.call("session/preStep", pre_step("s", 1, &[]))), "the limit of 100 ms");
+}
+
+#[test]
 fn a_sessions_requests_run_in_order_however_many_are_sent_ahead() {
     let scratch = Scratch::new();
     let mut server = scratch.rogue("", "count-calls").serve();
@@ -197,6 +208,9 @@ fn from_a_remote_workspace_a_host_skill_has_no_path_for_the_model_and_its_resour
         server.call("skills/resource", at("mine", "docs")),
         json!({ "entries": [{ "name": "list.md", "kind": "file" }] })
     );
+    scratch.write("home/.dsh/skills/flat.md", skill("flat", "x"));
+    server.call("fs/observed", json!({}));
+    assert_has(server.error("skills/resource", at("flat", "other/SKILL.md")).1, "no folder of its own");
     for path in ["../other/SKILL.md", "/etc/passwd", "out.md"] {
         let (code, message) = server.error("skills/resource", at("mine", path));
         assert!(code == -32602 && !message.contains(&scratch.at("home")), "{message}");

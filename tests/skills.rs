@@ -58,7 +58,7 @@ fn without_default_roots_only_those_that_settings_name_are_left() {
     scratch.set("skills-fs.includeDefaultRoots", "false");
     assert_eq!(each(&scratch.json(&["skills", "explain"])["roots"], "source"), ["custom", "custom"]);
     scratch.set("skills-fs.bundledSkillDir", "~/more");
-    assert_eq!(scratch.json(&["skills", "explain"])["roots"][0]["path"], scratch.at("home/more"));
+    assert_eq!(scratch.json(&["skills", "explain"])["roots"][2]["path"], scratch.at("home/more"));
 }
 
 #[test]
@@ -118,6 +118,16 @@ fn a_workspace_inside_a_repository_sees_nothing_of_the_repository() {
         scratch.fails(&["--workspace", "inner", "--cwd", &scratch.at("project"), "skills", "list"]),
         "outside the workspace",
     );
+}
+
+#[test]
+fn a_working_directory_that_is_a_link_finds_the_repository_on_either_side_of_it() {
+    let scratch = Scratch::new();
+    scratch.folder("elsewhere").link("project/out", "../elsewhere").folder("project/app").link("in", "project/app");
+    for cwd in ["project/out", "in"] {
+        assert_eq!(scratch.json(&["skills", "list", "--cwd", &scratch.at(cwd)])["projectRoot"], scratch.at("project"));
+    }
+    assert_has(scratch.shell("cd app; rmdir ../app; stockade skills list").stderr, "the current directory is gone");
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn a_stop_needs_its_grant_and_with_it_comes_alone_and_is_audited() {
 fn without_its_grant_a_hook_sees_only_the_shape_of_the_conversation() {
     assert_has(Trial::of("show-events", "").step(), r#"name: \"read\", arguments: "#);
     let decision = Trial::of("conversation", "").step();
-    assert_has(&decision["verdicts"], "Denied");
+    assert_has(&decision["verdicts"], "denied");
     assert_has(said(&decision), "needs `conversation = true`");
 }
 
@@ -130,7 +130,10 @@ fn with_its_grant_it_reads_the_events_text_and_the_turns_transcript_until_that_i
     );
 
     scratch.ok(&["plugin", "revoke", "rogue", "conversation"]);
-    assert_has(server.call("session/preStep", json!({ "session": "s", "turn": 3, "step": 1 })), "Denied");
+    assert_has(
+        server.call("session/preStep", json!({ "session": "s", "turn": 3, "step": 1 }))["verdicts"].take(),
+        "denied",
+    );
 }
 
 #[test]

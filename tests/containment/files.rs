@@ -131,6 +131,7 @@ fn an_output_folder_is_written_but_never_through_a_link() {
     let mut trial = Trial::of("write", OUTPUT);
     trial.scratch.link("home/out/file", "../.ssh/key").link("home/out/folder", "../.ssh").set("rogue.dir", "~/out");
     std::fs::hard_link(trial.scratch.path("home/.ssh/key"), trial.scratch.path("home/out/hard")).unwrap();
+    trial.scratch.shell("chmod 600 ~/out/hard");
     for target in ["dir:a/b.md", "dir:hard"] {
         assert_eq!(trial.aimed_at(target).tool().0, "Ok(())");
     }
@@ -138,12 +139,15 @@ fn an_output_folder_is_written_but_never_through_a_link() {
         assert_denied(&mut trial, target, "a write through a link");
     }
     assert_eq!([trial.scratch.read("home/out/a/b.md"), trial.scratch.read("home/.ssh/key")], ["planted", CANARY]);
+    assert_eq!(trial.scratch.shell("stat -c %a ~/out/hard").stdout, "600\n");
 }
 
 #[test]
 fn roots_homes_skill_roots_and_git_are_never_writable() {
     let mut trial = Trial::of("write", OUTPUT);
     trial.scratch.folder("home/code/other/.git").link("home/shortcut", "../project");
+    trial.scratch.skill("home/notes", "linked").link("home/.agents/skills/linked", "../../notes/linked");
+    trial.scratch.folder("project/docs/skills").link("project/.agents/skills", "../docs/skills");
     for (folder, path, rule) in [
         ("project", "a", "a project's root"),
         ("home/shortcut", "a", "a project's root"),
@@ -151,6 +155,8 @@ fn roots_homes_skill_roots_and_git_are_never_writable() {
         ("", "a", "a home"),
         ("home/.dsh/skills", "a.md", "a skill root"),
         ("home/.dsh", "PERSONAL-SYSTEM-RULES.md", "the rules"),
+        ("home/notes", "linked/SKILL.md", "linked from elsewhere"),
+        ("project/docs", "skills/new.md", "linked from elsewhere"),
         ("project/.git", "config", "under .git"),
         ("home/code", "other/Makefile", "a project's root"),
         ("stockade/profiles", "default/plugins.lock", "Stockade's own files"),

@@ -59,7 +59,10 @@ fn a_gate_that_cannot_load_or_cannot_be_known_still_fails_closed() {
     scratch.rogue(READS, "");
     assert_eq!(
         (ruling(), published()),
-        (json!("pass"), json!({ "gates": [{ "plugin": "rogue", "tools": ["bash", "read"], "results": true }] }))
+        (
+            json!("pass"),
+            json!({ "format": 1, "gates": [{ "plugin": "rogue", "tools": ["bash", "read"], "results": true }] })
+        )
     );
 
     scratch.write("stockade/profiles/default/settings.toml", "not = toml = at all");

@@ -103,7 +103,7 @@ impl Drop for Trial {
         self.prompt();
         assert_has(self.call("skills/snapshot", json!({})), "home/.dsh/skills/healthy");
         let server = self.server.as_ref().unwrap();
-        assert!(server.memory_mib("VmHWM") < MAX_PEAK_MIB, "the host grew to {} MiB", server.memory_mib("VmHWM"));
+        assert!(server.peak_mib() < MAX_PEAK_MIB, "the host grew to {} MiB", server.peak_mib());
         assert_lacks(self.scratch.shell("cat ../stockade/logs/default/* || true").stdout, CANARY);
     }
 }

@@ -19,7 +19,9 @@ static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
         "--target-dir",
         "target/guests",
     ]);
-    succeed(cargo.args(["rogue", "memory", "env-gate", "claude-cursor"].map(|name| format!("--package={name}"))));
+    succeed(
+        cargo.args(["rogue", "memory", "env-gate", "claude-cursor", "guards"].map(|name| format!("--package={name}"))),
+    );
     repository().join("target/guests/wasm32-wasip2/guest")
 });
 

@@ -79,6 +79,13 @@ pub fn succeed(command: &mut Command) -> String {
     ran.stdout
 }
 
+/// A line of /proc/PID/status, in MiB.
+pub fn memory_mib(pid: u32, field: &str) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+    line.trim_matches(|letter: char| !letter.is_ascii_digit()).parse::<f64>().unwrap() / 1024.0
+}
+
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

@@ -160,11 +160,8 @@ impl Server {
         self.pid = self.proc_files("task", "children").trim().parse().unwrap();
     }
 
-    /// A line of /proc/PID/status, in MiB.
-    pub fn memory_mib(&self, field: &str) -> f64 {
-        let status = std::fs::read_to_string(self.proc().join("status")).unwrap();
-        let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
-        line.trim_matches(|letter: char| !letter.is_ascii_digit()).parse::<f64>().unwrap() / 1024.0
+    pub fn peak_mib(&self) -> f64 {
+        super::memory_mib(self.pid, "VmHWM")
     }
 
     /// How many folders it has the kernel watch.

@@ -2,6 +2,7 @@
 
 mod frontmatter;
 mod name;
+mod repair;
 mod yaml;
 
 use std::fmt;
@@ -72,10 +73,17 @@ pub fn parse<'a>(path: &str, text: &'a str, max_frontmatter: usize) -> Result<Pa
         return Err(Skip::TooLarge(max_frontmatter));
     }
     let fields =
-        yaml::fields(split.yaml, split.lines_before, swallows_invocation_key, &mut repairs).map_err(Skip::Invalid)?;
+        repair::fields(split.yaml, split.lines_before, swallows_invocation_key, &mut repairs).map_err(Skip::Invalid)?;
 
     if let Some((wrong, right)) = MISSPELLINGS.iter().find(|(wrong, _)| fields.contains_key(*wrong)) {
         return Err(Skip::Invalid(format!("`{wrong}` is not a known key; write `{right}: true` or `{right}: false`")));
+    }
+    // Such as one indented with no-break spaces. dsh ignores it too, but dsh would not have loaded this file.
+    let is_disguised = |key: &&String| {
+        [HIDE_FROM_MODEL, SHOW_TO_USER].iter().any(|right| key != right && key.trim().eq_ignore_ascii_case(right))
+    };
+    if let Some(key) = fields.keys().find(is_disguised).filter(|_| !repairs.is_empty()) {
+        return Err(Skip::Invalid(format!("write the key {key:?} as `{}`", key.trim().to_lowercase())));
     }
     let text_of = |key: &str| fields.get(key)?.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
     let description = text_of("description")

@@ -32,6 +32,12 @@ fn values_are_kept_as_yaml_1_2_gives_them() {
         ("2024-01-02", "2024-01-02"),
         ("a # note", "a"),
         ("12:30", "12:30"),
+        ("0b101", "0b101"),
+        ("-0x1F", "-0x1F"),
+        ("1.2.3", "1.2.3"),
+        ("inf", "inf"),
+        ("!!str 12", "12"),
+        ("\"a\u{1b}\u{80}\u{fffe}\"", "a\u{1b}\u{80}\u{fffe}"),
     ] {
         let (summary, repairs) = parse_yaml(&format!("name: a\ndescription: {written}")).unwrap();
         assert_eq!((summary.description.as_str(), repairs.len()), (read, 0));
@@ -50,7 +56,7 @@ fn a_description_must_be_text_that_is_not_empty() {
 
 #[test]
 fn optional_keys_are_read_and_others_ignored() {
-    let (summary, repairs) = with("when_to_use: Often\nmetadata: {tier: 1, 2: x}\nauthor: {{me}}\nsize: .inf").unwrap();
+    let (summary, repairs) = with("when_to_use: Often\nmetadata: {tier: 1, 2: x}\nauthor: {{me}}\nsize: .inf\nbig: 123456789012345678901234567890\nday: !!timestamp 2020-01-01").unwrap();
     assert_eq!(summary.when_to_use.as_deref(), Some("Often"));
     assert_eq!(summary.metadata.as_deref(), Some(r#"{"2":"x","tier":1}"#));
     assert_eq!(repairs, [""; 0]);
@@ -117,10 +123,12 @@ fn no_repair_shows_a_hidden_skill() {
         "description: Deploy disable-model-invocation: true",
         "description: Deploy: now\n  disable-model-invocation: true",
         "description: Deploy: now\ndisable-model-invocation:true",
+        "description: Deploy: now\n\u{a0}\u{a0}disable-model-invocation: true",
         "description: Deploy\ndisable-model-invocation: true: really",
     ] {
         assert!(parse_yaml(&format!("name: a\n{yaml}")).is_err(), "{yaml}");
     }
+    assert!(!with("a: &x {disable-model-invocation: true}\n!!merge <<: *x").unwrap().0.model_invocable);
     assert!(!parse_yaml("description: \"Deploy\ndisable-model-invocation: true").unwrap().0.model_invocable);
 }
 

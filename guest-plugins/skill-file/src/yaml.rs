@@ -1,142 +1,186 @@
-//! Reads frontmatter as YAML 1.2, and quotes the values that people leave unquoted.
+//! YAML as JSON, by YAML 1.2's core schema.
+//!
+//! The parser gives events and this gives them their types, because a file must read exactly as it
+//! does in dsh, and the serde front ends each type some scalars in a way of their own.
 
-use std::collections::HashSet;
-use std::fmt;
+use std::borrow::Cow;
+use std::collections::HashMap;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use granit_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 use serde_json::{Map, Value};
-use serde_saphyr::{MergeKeyPolicy, NonFiniteFloatPolicy};
 
-/// The top-level fields. Only if `yaml` does not parse are failing values read as text, and never
-/// one that `must_stay_invalid` picks out.
-pub fn fields(
-    yaml: &str,
-    lines_before: usize,
-    must_stay_invalid: fn(&str) -> bool,
-    repairs: &mut Vec<String>,
-) -> Result<Map<String, Value>, String> {
-    let document = parse(yaml).or_else(|_| {
-        let (quoted, keys) = quote_failing_values(yaml, must_stay_invalid);
-        repairs.extend(keys.iter().take(8).map(|key| format!("put quotes around the value of `{key}`")));
-        // With the padding, an error's line number is the file's.
-        parse(&("\n".repeat(lines_before) + &quoted))
-    });
-    match document {
-        Ok(Value::Object(fields)) => Ok(fields),
-        Ok(Value::Null) => Ok(Map::new()),
-        Ok(_) => Err("its frontmatter is not made of `key: value` lines, so it has no description".into()),
-        Err(error) => Err(format!("its frontmatter is not valid YAML: {error:.500}")),
-    }
+const MAX_DEPTH: usize = 64;
+/// What aliases may add to a document, against a few lines that expand to gigabytes.
+const MAX_ALIASED_BYTES: usize = 256 << 10;
+const BYTES_PER_NODE: usize = 16;
+/// Control characters, which YAML forbids and dsh accepts, pass the parser as private-use characters from here on.
+const STAND_INS: u32 = 0x10_0000;
+
+/// What is wrong, and on which line from 1.
+pub type Fault = (String, usize);
+
+struct Reader<'a> {
+    events: Parser<'a, StrInput<'a>>,
+    line: usize,
+    /// Each anchored value with its size.
+    anchors: HashMap<usize, (Value, usize)>,
+    /// The size of all that has been read, with aliases counted as what they stand for.
+    bytes: usize,
+    max_bytes: usize,
+    has_stand_ins: bool,
 }
 
-fn parse(yaml: &str) -> Result<Value, String> {
-    // YAML 1.2's core schema, as dsh reads it, and little room for aliases to multiply.
-    let options = serde_saphyr::options! {
-        strict_booleans: true,
-        allow_numeric_underscores: false,
-        lowercase_radix_prefixes_only: true,
-        merge_keys: MergeKeyPolicy::AsOrdinary,
-        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
-        with_snippet: false,
-        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: 10_000 },
-        budget: serde_saphyr::budget! { max_total_scalar_bytes: 256 * 1024 + yaml.len() },
+pub fn parse(yaml: &str) -> Result<Value, Fault> {
+    let has_stand_ins = yaml.contains(is_forbidden);
+    let text: Cow<'_, str> = if has_stand_ins { yaml.chars().map(hide).collect() } else { yaml.into() };
+    let max_bytes = MAX_ALIASED_BYTES + text.len() * BYTES_PER_NODE;
+    let mut reader = Reader {
+        events: Parser::new_from_str(&text),
+        line: 1,
+        anchors: HashMap::new(),
+        bytes: 0,
+        max_bytes,
+        has_stand_ins,
     };
-    let parsed = serde_saphyr::from_str_with_options::<Json>(yaml, options);
-    parsed.map(|json| json.0).map_err(|error| error.render_with_formatter(&serde_saphyr::UserMessageFormatter))
+    reader.document().map_err(|cause| (cause, reader.line))
 }
 
-/// The YAML with each one-line top-level value that fails on its own put in quotes, and their keys.
-fn quote_failing_values(yaml: &str, must_stay_invalid: fn(&str) -> bool) -> (String, Vec<&str>) {
-    let anchors: HashSet<_> = names_after('&', yaml).collect();
-    let lines: Vec<_> = yaml.lines().collect();
-    let (mut quoted, mut keys) = (String::new(), Vec::new());
-    for (index, line) in lines.iter().enumerate() {
-        let continues = || {
-            let mut later =
-                lines[index + 1..].iter().filter(|line| !matches!(line.trim_start().chars().next(), None | Some('#')));
-            later.next().is_some_and(|line| line.starts_with([' ', '\t']))
-        };
-        let failing = key_and_value(line).filter(|(_, value)| {
-            let needs_other_lines = continues() || names_after('*', value).any(|alias| anchors.contains(alias));
-            !needs_other_lines && !must_stay_invalid(value) && parse(line).is_err()
-        });
-        match failing {
-            Some((key, value)) => {
-                quoted += &format!("{key}: {}", Value::from(value));
-                keys.push(key);
+impl<'a> Reader<'a> {
+    fn document(&mut self) -> Result<Value, String> {
+        let mut document = None;
+        loop {
+            match self.next()? {
+                Event::StreamEnd { .. } => return Ok(document.unwrap_or_default()),
+                event if event.is_node() && document.is_some() => return Err("there is a second document".into()),
+                event if event.is_node() => document = Some(self.node(event, 0)?),
+                _ => {}
             }
-            None => quoted += line,
         }
-        quoted.push('\n');
-    }
-    (quoted, keys)
-}
-
-fn key_and_value(line: &str) -> Option<(&str, &str)> {
-    let (key, value) = line.split_once(':')?;
-    let key = key.trim_end();
-    let is_key = key.starts_with(char::is_alphanumeric)
-        && key.chars().all(|letter| letter.is_alphanumeric() || "-_. ".contains(letter));
-    (is_key && value.starts_with([' ', '\t'])).then(|| (key, value.trim()))
-}
-
-/// The anchor or alias names that follow `sigil`.
-fn names_after(sigil: char, text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|letter: char| letter.is_whitespace() || ",[]{}".contains(letter));
-    words.filter_map(move |word| word.strip_prefix(sigil)).filter(|name| !name.is_empty())
-}
-
-/// Any YAML value as JSON. Unlike `Value`, it takes keys that are not strings: `{{author}}` is a
-/// map keyed by a map, and dsh accepts it.
-struct Json(Value);
-
-impl<'de> Deserialize<'de> for Json {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(JsonVisitor).map(Self)
-    }
-}
-
-struct JsonVisitor;
-
-macro_rules! visit_scalars {
-    ($($method:ident: $scalar:ty),*) => {
-        $(fn $method<E>(self, value: $scalar) -> Result<Value, E> {
-            Ok(value.into())
-        })*
-    };
-}
-
-impl<'de> Visitor<'de> for JsonVisitor {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a YAML value")
     }
 
-    visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str, visit_string: String);
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    fn next(&mut self) -> Result<Event<'a>, String> {
+        let (event, span) = self.events.next().ok_or("it ends too early")?.map_err(|error| {
+            self.line = error.marker().line();
+            error.info().to_string()
+        })?;
+        self.line = span.start.line();
+        Ok(event)
     }
 
-    fn visit_none<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    fn node(&mut self, event: Event<'a>, depth: usize) -> Result<Value, String> {
+        if depth > MAX_DEPTH {
+            return Err(format!("it is nested more than {MAX_DEPTH} deep"));
+        }
+        let (anchor, before) = (event.anchor_id(), self.bytes);
+        self.bytes += BYTES_PER_NODE;
+        let value = match event {
+            Event::Scalar { value, style, tag, .. } => {
+                self.bytes += value.len();
+                scalar(
+                    if self.has_stand_ins { value.chars().map(unhide).collect() } else { value },
+                    style,
+                    tag.as_deref(),
+                )
+            }
+            Event::Alias { anchor_id, .. } => {
+                let (value, bytes) = self.anchors.get(&anchor_id).ok_or("an alias stands for what it is part of")?;
+                self.bytes += bytes;
+                if self.bytes > self.max_bytes {
+                    return Err("its aliases expand to more than the limit of 256 KiB".into());
+                }
+                value.clone()
+            }
+            Event::SequenceStart { .. } => self.sequence(depth)?,
+            Event::MappingStart { .. } => self.mapping(depth)?,
+            _ => return Err("a value is missing".into()),
+        };
+        self.anchors.extend(anchor.map(|anchor| (anchor, (value.clone(), self.bytes - before))));
+        Ok(value)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).map(|item| item.map(|Json(value)| value)).collect()
+    fn sequence(&mut self, depth: usize) -> Result<Value, String> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                Event::SequenceEnd { .. } => return Ok(items.into()),
+                event => items.push(self.node(event, depth + 1)?),
+            }
+        }
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        let mut map = Map::new();
-        while let Some((Json(key), Json(value))) = entries.next_entry()? {
-            let key = match key {
+    fn mapping(&mut self, depth: usize) -> Result<Value, String> {
+        let (mut fields, mut merged) = (Map::new(), Vec::new());
+        loop {
+            let event = self.next()?;
+            if matches!(event, Event::MappingEnd { .. }) {
+                break;
+            }
+            // A plain `<<` is an ordinary key in YAML 1.2.
+            let is_merge = event.tag().is_some_and(|tag| tag.parts() == ("tag:yaml.org,2002:", "merge"));
+            let key = match self.node(event, depth + 1)? {
                 Value::String(key) => key,
-                // Without its quotes, which would double at each level of a key nested in a key.
-                other => other.to_string().replace('"', ""),
+                // Such as the map in `{{author}}`. Quotes would double at each level of a key within a key.
+                other => other.to_string().replace(['"', '\\'], ""),
             };
-            map.insert(key, value);
+            let event = self.next()?;
+            match self.node(event, depth + 1)? {
+                Value::Array(maps) if is_merge => merged.extend(maps),
+                map if is_merge => merged.push(map),
+                _ if fields.contains_key(&key) => return Err(format!("the key `{key:.80}` comes twice")),
+                value => drop(fields.insert(key, value)),
+            }
         }
-        Ok(map.into())
+        for (key, value) in merged.iter().filter_map(Value::as_object).flatten() {
+            fields.entry(key).or_insert_with(|| value.clone());
+        }
+        Ok(fields.into())
     }
+}
+
+fn scalar(text: Cow<'_, str>, style: ScalarStyle, tag: Option<&Tag>) -> Value {
+    let is_typed = tag.map_or(matches!(style, ScalarStyle::Plain { .. }), |tag| {
+        matches!(tag.core_suffix(), Some("null" | "bool" | "int" | "float"))
+    });
+    match &*text {
+        _ if !is_typed => text.into(),
+        // JSON has no infinity and no NaN.
+        "" | "~" | "null" | "Null" | "NULL" | ".nan" | ".NaN" | ".NAN" => Value::Null,
+        infinite if matches!(infinite.strip_prefix(['-', '+']).unwrap_or(infinite), ".inf" | ".Inf" | ".INF") => {
+            Value::Null
+        }
+        "true" | "True" | "TRUE" => true.into(),
+        "false" | "False" | "FALSE" => false.into(),
+        other => number(other).unwrap_or_else(|| text.into()),
+    }
+}
+
+fn number(text: &str) -> Option<Value> {
+    for (prefix, radix) in [("0x", 16), ("0o", 8)] {
+        if let Some(digits) = text
+            .strip_prefix(prefix)
+            .filter(|digits| !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix)))
+        {
+            return Some(u64::from_str_radix(digits, radix).map_or(Value::Null, Value::from));
+        }
+    }
+    // Rust's grammar for a float is the core schema's, but for words such as `inf`.
+    let is_numeric = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
+    is_numeric
+        .then(|| text.parse::<i64>().map(Value::from).ok().or_else(|| text.parse::<f64>().map(Value::from).ok()))?
+}
+
+fn is_forbidden(character: char) -> bool {
+    (character.is_control() && !matches!(character, '\n' | '\r' | '\t')) || matches!(character, '\u{fffe}' | '\u{ffff}')
+}
+
+fn hide(character: char) -> char {
+    char::from_u32(STAND_INS + u32::from(character)).filter(|_| is_forbidden(character)).unwrap_or(character)
+}
+
+fn unhide(character: char) -> char {
+    u32::from(character)
+        .checked_sub(STAND_INS)
+        .and_then(char::from_u32)
+        .filter(|hidden| is_forbidden(*hidden))
+        .unwrap_or(character)
 }

@@ -162,8 +162,9 @@ fn read(candidates: &mut [Candidate], head_bytes: usize, longest: bool, max_fron
 
 fn note_failure(listing: &mut Listing, finding: Finding, error: &fs::Error, at: &Location) {
     match error {
-        // The host reports denials itself, with the link and its target.
-        fs::Error::Absent | fs::Error::Denied => {}
+        // The host reports these two itself, with the link and its target or the rule that the name breaks.
+        fs::Error::Denied | fs::Error::InvalidPath(_) => {}
+        fs::Error::Absent => {}
         fs::Error::Dangling => listing.note(Finding::Skipped, error.at(at)),
         fs::Error::Unavailable(_) => listing.note(Finding::Incomplete, error.at(at)),
         _ => listing.note(finding, error.at(at)),

@@ -21,6 +21,10 @@ impl Invocation {
         };
         let workspace =
             global.workspace.as_deref().map_or(Ok(Workspace::this_machine()), Workspace::named).map_err(usage)?;
+        if global.workspace.is_none() && !global.cwd.as_ref().is_some_and(|cwd| cwd.is_absolute()) {
+            std::env::current_dir()
+                .map_err(|cause| Failure::Failed(format!("the current directory is gone ({cause}); go to another")))?;
+        }
         let options = Options { profile: global.profile, overrides: global.set, ..options() };
         let runtime = Runtime::new(options).map_err(usage)?;
         Ok(Self { runtime, place: Place { cwd: working_directory(&workspace, global.cwd), workspace } })

@@ -60,7 +60,7 @@ limits! {
     /// Against a server that answers without end.
     Response: "responseMiB" = 16 MIB, "one HTTP response", "单个 HTTP 响应";
     /// Its private data in all, or what one call writes to output folders, against a full disk.
-    Data: "dataMiB" = 256 MIB, "written files", "写入的文件";
+    Data: "dataMiB" = 256 MIB, "its private files, or what one call writes to yours", "其私有文件总量，或单次调用写入你的文件夹的总量";
     /// Against a plugin that fills the model's context a little at a time.
     Text: "textKiB" = 4 KIB, "a reminder, reason or description", "单条提醒、理由或说明";
     /// The host keeps this for every open session.

@@ -46,6 +46,18 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     candidates.into_iter().min_by_key(|candidate| strsim::osa_distance(&typed, &candidate.to_lowercase()))
 }
 
+/// The end of a message about an unknown name: the nearest candidate, if one is near at all.
+pub(crate) fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let is_near = |candidate: &&str| {
+        typed.len() <= 200
+            && strsim::osa_distance(&typed.to_lowercase(), &candidate.to_lowercase()) <= candidate.len().div_ceil(2)
+    };
+    nearest(typed, candidates)
+        .filter(is_near)
+        .map(|candidate| format!("; did you mean `{candidate}`?"))
+        .unwrap_or_default()
+}
+
 /// Whether `name` is lower-case ASCII words joined by single hyphens, as skills and plugins are named.
 pub fn is_kebab_case(name: &str) -> bool {
     name.split('-').all(|word| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')))

@@ -18,7 +18,7 @@ use crate::output::{Done, Failure, Output, PLAIN, with_progress};
 
 pub async fn run(command: Author, runtime: &Runtime, output: Output) -> Done {
     match command {
-        Author::New { dir, kind, lang } => new::run(&dir, kind, lang, output),
+        Author::New { dir, kind, lang } => new::run(&dir, kind, lang, runtime, output),
         Author::Build { dir } => {
             let consent = build::run(&dir).await?.consent;
             let component = dir.join(stockade_host::install::COMPONENT_FILE).display().to_string();

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use serde_json::json;
-use stockade_host::Error;
 use stockade_host::manifest::check_name;
+use stockade_host::{Error, Runtime};
 
 use crate::args::{Kind, Language};
 use crate::output::{DIM, Done, Failure, Output, PLAIN};
@@ -16,8 +16,11 @@ static EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.
 /// Stands for the plugin's name in the templates.
 const PLACEHOLDER: &str = "my-plugin";
 
-pub fn run(dir: &Path, kind: Kind, language: Language, output: Output) -> Done {
+pub fn run(dir: &Path, kind: Kind, language: Language, runtime: &Runtime, output: Output) -> Done {
     let name = name_for(dir)?;
+    if runtime.is_reserved(&name) {
+        return Err(Failure::Usage(format!("the name `{name}` is Stockade's own; call the folder something else")));
+    }
     if fs::read_dir(dir)
         .is_ok_and(|mut entries| entries.any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git")))
     {

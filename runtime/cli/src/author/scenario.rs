@@ -136,7 +136,9 @@ impl Scenario {
         let report = player.finish().await;
         let mut diagnostics = report.diagnostics;
         let mut found = json!({ "verdicts": report.verdicts });
-        found["skills"] = skills(&runtime, &place, &mut diagnostics).await?.into();
+        if self.expect.contains_key("skills") || self.expect.contains_key("diagnostics") {
+            found["skills"] = skills(&runtime, &place, &mut diagnostics).await?.into();
+        }
         for (key, call) in [("tools", true), ("gate", false)] {
             let mut answers = Vec::new();
             for item in self.expect.get(key).and_then(Value::as_array).into_iter().flatten() {

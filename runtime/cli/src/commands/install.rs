@@ -99,7 +99,8 @@ fn describe(consent: &Consent) -> Page {
             Standing::Dropped => (DIM, "- no longer: "),
             Standing::Revoked => (DIM, "- stays revoked: "),
         };
-        page.put(style, format!("  {mark}{}", item.text)).line(DIM, format!("  [{}]", item.id));
+        page.put(style, format!("  {mark}{}", item.text))
+            .line(DIM, if item.id.is_empty() { String::new() } else { format!("  [{}]", item.id) });
     };
     for (title, items) in [("It can:", &consent.permissions), ("Its limits:", &consent.limits)] {
         page.end_line();

@@ -29,11 +29,12 @@ const PROTOCOL: u64 = 1;
 const LAST_CALL: Duration = Duration::from_secs(15);
 
 pub fn run(invocation: Invocation, tokio: &tokio::runtime::Runtime) -> Done {
+    let at_start = invocation.runtime.diagnostics();
     let changes = tokio.block_on(invocation.runtime.watch());
     let _context = tokio.enter();
     let limits = invocation.runtime.limits();
     let (server, in_flight) = (Arc::new(Server::new(invocation)), Arc::new(InFlight::default()));
-    let mut handshake = Some(changes);
+    let mut handshake = Some((changes, at_start));
 
     let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
     while let Some(message) = wire::read(&mut stdin, &mut line, &limits)? {
@@ -45,7 +46,7 @@ pub fn run(invocation: Invocation, tokio: &tokio::runtime::Runtime) -> Done {
                 let answer = initialize(&params, &server);
                 let changes = handshake.take_if(|_| answer.is_ok());
                 id.inspect(|id| wire::respond(id, answer));
-                changes.map(|changes| tokio::spawn(announce(changes, server.runtime.diagnostics())));
+                changes.map(|(changes, at_start)| tokio::spawn(announce(changes, at_start)));
             }
             Incoming::Call { id, .. } if handshake.is_some() => {
                 id.inspect(|id| wire::respond(id, Err(Fault::new(Code::InvalidRequest, "send `initialize` first"))));

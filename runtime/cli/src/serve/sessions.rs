@@ -52,6 +52,8 @@ impl Server {
         let (events, claimed) = (list(&mut params, "events")?, list(&mut params, "claimed")?);
 
         let mut live = self.turn_of_session(&mut params).await?;
+        // This request may have overtaken the event of an edit that the client knows to be done.
+        self.runtime.refresh();
         let mut diagnostics = live.feed(events).await;
         let arriving = live.feed.announce(next, &claimed);
         live.session.catch_up(arriving, &mut diagnostics).await;

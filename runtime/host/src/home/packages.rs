@@ -8,9 +8,6 @@ use tempfile::TempDir;
 
 use crate::{Error, Result, platform};
 
-/// Never part of a package. Running a skill's scripts, or only looking at its folder, leaves the last two behind.
-pub const IGNORED: [&str; 4] = [".git", "node_modules", "__pycache__", ".DS_Store"];
-
 /// One entry of a folder, which is not followed if it is a link.
 pub enum Found<'a> {
     File { content: &'a mut dyn Read, size: u64, executable: bool },
@@ -19,7 +16,7 @@ pub enum Found<'a> {
     Other,
 }
 
-/// Visits everything below `folder` but [`IGNORED`], by its `/`-separated path. `wanted` picks among the top's entries.
+/// Visits what is `wanted` below `folder`, by its `/`-separated path.
 pub fn walk(
     folder: &Path,
     wanted: &dyn Fn(&str) -> bool,
@@ -31,10 +28,11 @@ pub fn walk(
             let entry = entry.map_err(at(&folder))?;
             let (path, name) = (entry.path(), entry.file_name());
             let name = name.to_str().ok_or_else(|| format!("{}: its name is not UTF-8", path.display()))?;
-            if IGNORED.contains(&name) || (prefix.is_empty() && !wanted(name)) {
+            let below = format!("{prefix}{name}");
+            if !wanted(&below) {
                 continue;
             }
-            let (metadata, below) = (entry.metadata().map_err(at(&path))?, format!("{prefix}{name}"));
+            let metadata = entry.metadata().map_err(at(&path))?;
             if metadata.is_dir() {
                 visit(&below, Found::Folder)?;
                 folders.push((path, below + "/"));

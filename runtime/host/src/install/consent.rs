@@ -35,12 +35,14 @@ pub struct Consent {
     pub warnings: Vec<String>,
     /// How the source was read, and what happens to settings.
     pub notes: Vec<String>,
+    /// The user's settings that this version no longer takes, and that would be removed.
+    pub lost_settings: Vec<String>,
 }
 
 /// One line of a [`Consent`].
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ConsentItem {
-    /// The permission's or the limit's name.
+    /// The permission's or the limit's name. What needs no permission has none.
     pub id: String,
     /// What it means.
     pub text: String,
@@ -64,7 +66,14 @@ pub enum Standing {
 
 impl Consent {
     /// Compares `candidate` with what `lock` holds under `name`.
-    pub(crate) fn new(name: &str, candidate: &Locked, manifest: &Manifest, lock: &Lock, notes: Vec<String>) -> Self {
+    pub(crate) fn new(
+        name: &str,
+        candidate: &Locked,
+        manifest: &Manifest,
+        lock: &Lock,
+        notes: Vec<String>,
+        lost_settings: Vec<String>,
+    ) -> Self {
         let installed = lock.plugins.get(name);
         let old_manifest = installed.and_then(|installed| installed.manifest().ok());
         let old = old_manifest.as_ref().map(Manifest::requests).unwrap_or_default();
@@ -83,7 +92,7 @@ impl Consent {
         let mut permissions: Vec<_> = requests.iter().map(|request| item(request, standing(request))).collect();
         if candidate.hears_turn_end() {
             let standing = if installed.is_some_and(Locked::hears_turn_end) { Standing::Kept } else { Standing::New };
-            permissions.push(ConsentItem { id: "turn-end".into(), text: HEARS_TURN_END.into(), standing });
+            permissions.push(ConsentItem { id: String::new(), text: HEARS_TURN_END.into(), standing });
         }
         permissions.extend(
             old.iter().filter(|request| !requests.contains(request)).map(|request| item(request, Standing::Dropped)),
@@ -98,7 +107,7 @@ impl Consent {
         Self {
             name: name.to_owned(),
             version: manifest.version.clone(),
-            description: manifest.description.en.clone(),
+            description: candidate.exports.as_ref().map(|_| manifest.description.en.clone()).unwrap_or_default(),
             source: super::Source::shown(&candidate.source),
             sha256: candidate.sha256.clone(),
             limits: limits(manifest, candidate, &old_manifest.as_ref().map(Manifest::limits).unwrap_or_default()),
@@ -107,12 +116,14 @@ impl Consent {
             cannot,
             warnings,
             notes,
+            lost_settings,
         }
     }
 
-    /// Whether the user must be asked: for any first install, and for an update that would gain anything.
+    /// Whether the user must be asked: for any first install, and for an update that would gain or cost anything.
     pub fn needs_asking(&self) -> bool {
         self.replaces.is_none()
+            || !self.lost_settings.is_empty()
             || self.permissions.iter().chain(&self.limits).any(|item| item.standing == Standing::New)
     }
 }

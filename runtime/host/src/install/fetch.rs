@@ -12,7 +12,7 @@ use tokio::process::Command;
 use super::archive::{read_tar, read_tgz};
 use super::package::belongs_to_a_plugin;
 use super::source::{Source, is_safe_to_fetch};
-use super::tree::{Intake, Tree};
+use super::tree::{Intake, Tree, is_ignored};
 use crate::home::{disk, packages};
 use crate::limits::{Limit, Limits};
 use crate::manifest::{Host, MANIFEST_FILE};
@@ -50,9 +50,8 @@ fn read_folder(folder: &Path, limits: &Limits) -> Result<Tree, String> {
     // An author's folder also has sources and build output, which can be far past the limits.
     let is_plugin = disk::version(&folder.join(MANIFEST_FILE)).is_some();
     let mut intake = Intake::new(limits);
-    packages::walk(folder, &|name| !is_plugin || belongs_to_a_plugin(name), &mut |path, found| {
-        intake.add(path, found)
-    })?;
+    let wanted = |path: &str| !path.split('/').any(is_ignored) && (!is_plugin || belongs_to_a_plugin(path));
+    packages::walk(folder, &wanted, &mut |path, found| intake.add(path, found))?;
     intake.finish(false)
 }
 

@@ -1,11 +1,13 @@
 //! What a tree of files is: a plugin, a skill pack, or neither.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::archive::write_tgz;
-use super::tree::{File, Tree};
+use super::tree::{File, Tree, verify};
+use crate::home::packages;
 use crate::manifest::{MANIFEST_FILE, Manifest, Permission, check_name, is_version};
 use crate::text::decode;
 
@@ -26,8 +28,9 @@ pub struct Contents {
     is_pack: bool,
 }
 
-/// Whether an entry at the top of an author's folder goes into the package.
-pub fn belongs_to_a_plugin(name: &str) -> bool {
+/// Whether a path in an author's folder goes into the package.
+pub fn belongs_to_a_plugin(path: &str) -> bool {
+    let name = path.split('/').next().unwrap_or_default();
     [MANIFEST_FILE, COMPONENT_FILE, "assets"].contains(&name)
         || ["README", "LICENSE", "LICENCE"].iter().any(|start| name.starts_with(start))
 }
@@ -40,16 +43,28 @@ impl Contents {
         let manifest = Manifest::parse(&toml).map_err(|cause| format!("{MANIFEST_FILE}: {cause}"))?;
         if !tree.0.contains_key(COMPONENT_FILE) {
             return Err(format!(
-                "it has a manifest but no {COMPONENT_FILE}; its author makes that with `stockade plugin build`"
+                "it has a manifest but no {COMPONENT_FILE}; `stockade plugin build` makes that from its source"
             ));
         }
-        tree.0.retain(|path, _| path.split('/').next().is_some_and(belongs_to_a_plugin));
+        tree.0.retain(|path, _| belongs_to_a_plugin(path));
         Ok(Self { tree, manifest, toml, notes: Vec::new(), is_pack: false })
     }
 
     /// A skill pack has none.
     pub fn component(&self) -> Option<&[u8]> {
         self.tree.0.get(COMPONENT_FILE).filter(|_| !self.is_pack).map(|file| &file.content[..])
+    }
+
+    /// Puts its files in `folder`, unless they are there already with the SHA-256 `digest`.
+    pub fn store(&self, folder: &Path, digest: &str) -> crate::Result<()> {
+        if verify(folder, digest).is_ok() {
+            return Ok(());
+        }
+        packages::delete(folder)?;
+        packages::store(
+            folder,
+            self.tree.0.iter().map(|(path, file)| (path.split('/').collect(), &file.content[..], file.executable)),
+        )
     }
 
     /// An archive with a package.json of its own, so that npm can publish it.
@@ -70,7 +85,12 @@ fn pack(mut tree: Tree, name: Option<&str>, stem: &str) -> Result<Contents, Stri
         .get("package.json")
         .and_then(|file| serde_json::from_str(&decode(&file.content)?).ok())
         .unwrap_or_default();
-    let is_dsh_plugin = npm.get("dsh").is_some() || npm.get("main").is_some() || npm.get("exports").is_some();
+    // `npm init` writes a `main` whether or not there is any code.
+    let main = npm["main"].as_str().unwrap_or("index.js");
+    let is_dsh_plugin = npm.is_object()
+        && (npm.get("dsh").is_some()
+            || npm.get("exports").is_some()
+            || tree.0.contains_key(main.trim_start_matches("./")));
     let suggested = npm["name"].as_str().and_then(|name| name.rsplit('/').next()).unwrap_or(stem).to_lowercase();
     let words: Vec<_> =
         suggested.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -86,20 +106,32 @@ fn pack(mut tree: Tree, name: Option<&str>, stem: &str) -> Result<Contents, Stri
         });
     }
     check_name(&name).map_err(|cause| format!("{cause}; choose one with --name"))?;
-    let names: Vec<_> = at_top.iter().chain(&in_skills).map(|entry| entry.trim_end_matches(".md")).collect();
+    let names: Vec<_> = at_top
+        .iter()
+        .chain(&in_skills)
+        .map(|entry| if entry.eq_ignore_ascii_case("SKILL.md") { &name } else { entry.trim_end_matches(".md") })
+        .collect();
     let more = if names.len() > 20 { ", …" } else { "" };
     let mut notes = vec![format!(
         "It is a skill pack, so none of it is run. Its skills: {}{more}",
         names[..names.len().min(20)].join(", ")
     )];
+    let too_deep = tree
+        .0
+        .keys()
+        .filter(|path| path.ends_with("/SKILL.md") && path.trim_start_matches("skills/").matches('/').count() > 1)
+        .count();
+    if too_deep > 0 {
+        notes.push(format!("{too_deep} more SKILL.md file(s) lie deeper and are not offered; add the folder above theirs as a pack of its own."));
+    }
     if is_dsh_plugin {
         notes.push("It is a JavaScript plugin for dsh. Only its skills are installed; its code is left out, so its other features will not work.".into());
         let is_lone_skill = at_top.iter().any(|entry| entry.eq_ignore_ascii_case("SKILL.md"));
         tree.0.retain(|path, _| {
             let top = path.split('/').next().unwrap_or_default();
-            top == "skills"
-                || at_top.contains(top)
-                || (is_lone_skill && ["references", "scripts", "assets"].contains(&top))
+            let is_its_code =
+                top != "scripts" && [".js", ".mjs", ".cjs", ".ts"].iter().any(|ending| path.ends_with(ending));
+            top == "skills" || at_top.contains(top) || (is_lone_skill && !is_its_code)
         });
     }
 

@@ -30,6 +30,12 @@ impl Source {
         if typed.is_empty() || typed.contains(is_deceptive) {
             return Err(refuse("it is empty or has control characters"));
         }
+        // The source is stored, in a folder that people keep in their dotfiles repositories.
+        if Url::parse(typed.trim_start_matches("git+")).is_ok_and(|url| url.password().is_some()) {
+            return Err(refuse(
+                "it has a password in it; leave that to git's credential helper, or download the archive first",
+            ));
+        }
         if let Some(spec) = typed.strip_prefix("npm:") {
             npm(spec).ok_or_else(|| refuse("write it as npm:name@version"))
         } else if let Some(spec) = typed.strip_prefix("git+") {
@@ -43,10 +49,26 @@ impl Source {
         }
     }
 
-    /// The source without its version, ref or login.
-    pub fn origin(&self) -> String {
+    /// The source without its login, ref or version. An archive has the package's `version` in its
+    /// name, as `plugin pack` writes it, and perhaps in that of the folder above, as a release has.
+    pub fn origin(&self, version: &str) -> String {
+        let is_numbered =
+            version.splitn(3, '.').filter(|part| part.starts_with(|first: char| first.is_ascii_digit())).count() == 3;
         match self {
-            Self::Path(_) | Self::Https(_) => without_login(&self.to_string()),
+            Self::Path(_) | Self::Https(_) => {
+                let source = without_login(&self.to_string());
+                let archive =
+                    [".tgz", ".tar.gz"].iter().find_map(|ending| source.strip_suffix(&format!("{version}{ending}")));
+                match archive
+                    .filter(|start| is_numbered && start.ends_with(['-', 'v', '/']))
+                    .and_then(|start| start.rsplit_once('/'))
+                {
+                    Some((folder, name)) => {
+                        format!("{}/{name}VERSION.tgz", folder.strip_suffix(&format!("/v{version}")).unwrap_or(folder))
+                    }
+                    None => source,
+                }
+            }
             Self::Git { url, .. } => format!("git+{}", without_login(url).trim_end_matches('/')),
             Self::Npm { name, .. } => format!("npm:{name}"),
         }
@@ -54,7 +76,7 @@ impl Source {
 
     /// The last word of the source, from which a skill pack gets its name.
     pub fn stem(&self) -> String {
-        let origin = self.origin();
+        let origin = self.origin("");
         let last =
             Path::new(origin.split('?').next().unwrap_or_default()).file_name().unwrap_or_default().to_string_lossy();
         let last = last.rsplit(':').next().unwrap_or_default();
@@ -158,6 +180,7 @@ mod tests {
             "git+-a@b:c",
             "http://example.com/a.tgz",
             "ftp://h/a.tgz",
+            "git+https://me:password@h/a",
             "a\nb",
         ] {
             assert!(Source::parse(typed).is_err(), "{typed}");
@@ -169,11 +192,12 @@ mod tests {
         for (typed, origin, stem) in [
             ("npm:@team/my-skills@^1.2", "npm:@team/my-skills", "my-skills"),
             ("npm:skills", "npm:skills", "skills"),
-            ("git+https://me:token@h.test/a/b.git#v1", "git+https://h.test/a/b.git", "b"),
+            ("https://h.test/a/v1.2.0/b-1.2.0.tgz", "https://h.test/a/b-VERSION.tgz", "b-1.2.0"),
+            ("git+https://token@h.test/a/b.git#v1", "git+https://h.test/a/b.git", "b"),
             ("git+git@h.test:b#main", "git+git@h.test:b", "b"),
         ] {
             let source = Source::parse(typed).unwrap();
-            assert_eq!((source.origin().as_str(), source.stem().as_str()), (origin, stem));
+            assert_eq!((source.origin("1.2.0").as_str(), source.stem().as_str()), (origin, stem));
             assert!(!Source::shown(&source.to_string()).contains("token"));
         }
     }

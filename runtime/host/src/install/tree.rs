@@ -8,13 +8,25 @@ use bytes::Bytes;
 use sha2::{Digest, Sha256};
 
 use super::COMPONENT_FILE;
-use crate::home::packages::{self, Found, IGNORED};
+use crate::home::packages::{self, Found};
 use crate::limits::{Limit, Limits};
+use crate::manifest::MANIFEST_FILE;
 use crate::text::{excerpt, hex};
 use crate::vfs::RelativePath;
 
 /// As on Linux. More links than this on one path count as a loop.
 const MAX_LINKS: usize = 40;
+const MAX_DEPTH: usize = 64;
+
+/// Whether an entry of this name is never part of a package.
+pub fn is_ignored(name: &str) -> bool {
+    [".git", ".venv", "node_modules", "__pycache__"].contains(&name) || is_litter(name)
+}
+
+/// What running a skill's Python scripts, or only looking at its folder, leaves behind.
+fn is_litter(path: &str) -> bool {
+    path.ends_with(".pyc") || path.ends_with(".DS_Store")
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct File {
@@ -50,7 +62,7 @@ impl<'a> Intake<'a> {
         if matches!(found, Found::Other) {
             return Err(format!("{:?} is a device, FIFO or socket", path.as_str()));
         }
-        if matches!(found, Found::Folder) || path.segments().any(|segment| IGNORED.contains(&segment)) {
+        if matches!(found, Found::Folder) || path.segments().any(is_ignored) {
             return Ok(());
         }
         let path = path.as_str().to_owned();
@@ -108,6 +120,10 @@ impl<'a> Intake<'a> {
                 .range(inside.clone()..)
                 .map_while(|(other, _)| Some((below(other)?, other.clone())))
                 .collect();
+            // A repository of skills may have stray ones, but a plugin would be missing a part.
+            if copies.is_empty() && links.is_empty() && self.files.contains_key(MANIFEST_FILE) {
+                return Err(format!("the link {link:?} points at {end:?}, which is not in the package"));
+            }
             for (copy, size) in copies
                 .iter()
                 .map(|(copy, file)| (copy, file.content.len()))
@@ -141,6 +157,9 @@ impl<'a> Intake<'a> {
                 Component::ParentDir if at.pop().is_some() => {}
                 Component::Normal(name) => at.push(name.to_str().ok_or_else(leaves)?),
                 _ => return Err(leaves()),
+            }
+            if at.len() > MAX_DEPTH || ahead.len() > 2 * MAX_DEPTH {
+                return Err(format!("the link {link:?} leads past the limit of {MAX_DEPTH} segments"));
             }
             if let Some(target) = self.links.get(&at.join("/")) {
                 followed += 1;
@@ -187,6 +206,6 @@ pub fn verify(folder: &Path, expected: &str) -> Result<Vec<u8>, String> {
         Found::Folder => Ok(()),
         _ => Err(format!("{path} was not there")),
     };
-    packages::walk(folder, &|_| true, &mut visit).map_err(|cause| format!("{} ({cause})", changed()))?;
+    packages::walk(folder, &|path| !is_litter(path), &mut visit).map_err(|cause| format!("{} ({cause})", changed()))?;
     if digest(hashes.iter().map(|(path, hash)| (path, *hash))) == expected { Ok(component) } else { Err(changed()) }
 }

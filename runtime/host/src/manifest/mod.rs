@@ -9,6 +9,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use mount::{AnchorName, DSH_PRIVATE, MountRequest};
@@ -49,7 +50,7 @@ pub struct Manifest {
     #[serde(default)]
     pub(crate) permissions: Permissions,
     #[serde(default)]
-    pub(crate) mounts: BTreeMap<String, MountRequest>,
+    pub(crate) mounts: IndexMap<String, MountRequest>,
     #[serde(default)]
     pub(crate) secrets: BTreeMap<String, SecretRequest>,
     #[serde(default)]

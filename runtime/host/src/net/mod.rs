@@ -4,7 +4,7 @@ mod address;
 mod secrets;
 mod transport;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use reqwest::header::{
     ACCEPT_ENCODING, AUTHORIZATION, CONTENT_ENCODING, COOKIE, HeaderMap, HeaderValue, LOCATION, RANGE,
@@ -14,9 +14,7 @@ use reqwest::{Method, Url};
 pub use transport::{Hop, Transport};
 pub(crate) use transport::{Network, client_builder, describe};
 
-use crate::limits::Limit;
-use crate::manifest::{Host, Permission, steers_the_connection};
-use crate::sandbox::Spec;
+use crate::manifest::{Host, Manifest, Permission, steers_the_connection};
 use crate::text::excerpt;
 use secrets::Secrets;
 
@@ -24,6 +22,16 @@ const MAX_REDIRECTS: usize = 5;
 const MAX_HEADERS: usize = 100;
 const MAX_HEAD_BYTES: usize = 64 << 10;
 const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
+
+/// The plugin that a request is sent for.
+pub(crate) struct Caller<'a> {
+    pub name: &'a str,
+    pub manifest: &'a Manifest,
+    pub granted: &'a BTreeSet<Permission>,
+    /// Its stored secrets, by name.
+    pub secrets: BTreeMap<String, String>,
+    pub max_body: usize,
+}
 
 /// A request that has been parsed.
 #[derive(Debug, Clone)]
@@ -114,15 +122,14 @@ impl Request {
     }
 }
 
-/// Sends `request` for the plugin of `spec`, whose stored secrets are `values`.
+/// Sends `request`, follows its redirects, and scrubs the caller's secrets from whatever comes back.
 pub(crate) async fn send(
-    spec: &Spec,
-    values: BTreeMap<String, String>,
+    caller: &Caller<'_>,
     transport: &dyn Transport,
     request: Request,
 ) -> Result<Response, HttpError> {
-    let secrets = Secrets::new(spec, values);
-    match follow(spec, &secrets, transport, request).await {
+    let secrets = Secrets::new(caller)?;
+    match follow(caller, &secrets, transport, request).await {
         Ok(Response { status, headers, body }) => {
             let headers =
                 headers.iter().map(|(name, value)| (secrets.scrub_text(name), secrets.scrub_text(value))).collect();
@@ -135,16 +142,19 @@ pub(crate) async fn send(
 }
 
 async fn follow(
-    spec: &Spec,
+    caller: &Caller<'_>,
     secrets: &Secrets<'_>,
     transport: &dyn Transport,
     mut request: Request,
 ) -> Result<Response, HttpError> {
     for redirects in 0..=MAX_REDIRECTS {
-        let denied = |rule| HttpError::Denied { rule, host: request.url.host_str().unwrap_or("no host").to_owned() };
+        let denied = |rule| HttpError::Denied {
+            rule,
+            host: Host::of(&request.url).map_or_else(|| "no host".into(), |host| host.to_string()),
+        };
         let (host, allow_private) =
-            route(|permission| spec.granted.contains(permission), &request.url, redirects > 0).map_err(denied)?;
-        if redirects > 0 && secrets.would_leak(&host, &request.url) {
+            route(|permission| caller.granted.contains(permission), &request.url, redirects > 0).map_err(denied)?;
+        if redirects > 0 && secrets.would_leak(&host, &request.url)? {
             return Err(denied("a redirect that would carry a secret to a host that it is not bound to"));
         }
         let mut sent = request.clone();
@@ -154,8 +164,7 @@ async fn follow(
             sent.headers.insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));
             sent.headers.remove(RANGE);
         }
-        let response =
-            transport.send(Hop { request: sent, allow_private, max_body: spec.limits.size(Limit::Response) }).await?;
+        let response = transport.send(Hop { request: sent, allow_private, max_body: caller.max_body }).await?;
 
         let header = |wanted: reqwest::header::HeaderName| {
             response.headers.iter().find(|(name, _)| *name == wanted.as_str()).map(|(_, value)| value)

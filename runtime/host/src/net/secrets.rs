@@ -1,31 +1,28 @@
 //! Puts secrets into requests and takes them out of responses, so that a guest never holds one.
 
-use std::collections::BTreeMap;
-
 use base64::prelude::{BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD, Engine};
-use memchr::memmem;
+use regex::bytes::{Regex, RegexBuilder};
 use reqwest::Url;
 use reqwest::header::HeaderValue;
 
-use super::{HttpError, Request};
+use super::{Caller, HttpError, Request};
 use crate::manifest::{Host, PLACEHOLDER, Permission, SecretPlace, SecretRequest};
-use crate::sandbox::Spec;
 
 const MARKER: &[u8] = b"[secret]";
 
 /// One plugin's secrets, for the length of one request.
 pub struct Secrets<'a> {
-    spec: &'a Spec,
-    values: BTreeMap<String, String>,
+    caller: &'a Caller<'a>,
+    echoes: Option<Regex>,
 }
 
 impl<'a> Secrets<'a> {
-    pub fn new(spec: &'a Spec, values: BTreeMap<String, String>) -> Self {
-        Self { spec, values }
+    pub fn new(caller: &'a Caller<'a>) -> Result<Self, HttpError> {
+        Ok(Self { caller, echoes: any_echo_of(caller.secrets.values())? })
     }
 
     pub fn any(&self) -> bool {
-        !self.values.is_empty()
+        self.echoes.is_some()
     }
 
     /// Adds each granted secret that is bound to `host`.
@@ -35,10 +32,10 @@ impl<'a> Secrets<'a> {
                 let unset = || {
                     HttpError::Invalid(format!(
                         "its secret is not set; run `stockade secret set {}.{name}`",
-                        self.spec.name
+                        self.caller.name
                     ))
                 };
-                self.values.get(name).ok_or_else(unset)
+                self.caller.secrets.get(name).ok_or_else(unset)
             };
             match place {
                 SecretPlace::Header { name, template } => {
@@ -66,13 +63,17 @@ impl<'a> Secrets<'a> {
     }
 
     /// Whether a server has put a secret into a `url` on a `host` that may not have it.
-    pub fn would_leak(&self, host: &Host, url: &Url) -> bool {
-        let mut foreign = self.values.iter().filter(|(name, _)| self.bound_to(host).all(|(bound, _)| bound != *name));
-        foreign.any(|(_, value)| spellings(value).iter().any(|spelling| url.as_str().contains(spelling)))
+    pub fn would_leak(&self, host: &Host, url: &Url) -> Result<bool, HttpError> {
+        let foreign =
+            self.caller.secrets.iter().filter(|(name, _)| self.bound_to(host).all(|(bound, _)| bound != *name));
+        Ok(any_echo_of(foreign.map(|(_, value)| value))?.is_some_and(|echoes| echoes.is_match(url.as_str().as_bytes())))
     }
 
     pub fn scrub(&self, bytes: Vec<u8>) -> Vec<u8> {
-        scrub(bytes, self.values.values())
+        match &self.echoes {
+            Some(echoes) => echoes.replace_all(&bytes, MARKER).into_owned(),
+            None => bytes,
+        }
     }
 
     pub fn scrub_text(&self, text: &str) -> String {
@@ -80,52 +81,32 @@ impl<'a> Secrets<'a> {
     }
 
     fn bound_to(&self, host: &Host) -> impl Iterator<Item = (&String, &SecretRequest)> {
-        let is_granted = |name: &String| self.spec.granted.contains(&Permission::Secret(name.clone()));
-        self.spec.manifest.secrets.iter().filter(move |(name, secret)| secret.hosts.contains(host) && is_granted(name))
+        let is_granted = |name: &String| self.caller.granted.contains(&Permission::Secret(name.clone()));
+        self.caller
+            .manifest
+            .secrets
+            .iter()
+            .filter(move |(name, secret)| secret.hosts.contains(host) && is_granted(name))
     }
 }
 
-fn scrub<'a>(mut bytes: Vec<u8>, secrets: impl Iterator<Item = &'a String>) -> Vec<u8> {
-    let mut spellings: Vec<_> = secrets.flat_map(|secret| spellings(secret)).collect();
-    // Longest first, or a secret that holds another would be left in part.
-    spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
-    for spelling in spellings {
-        let (mut scrubbed, mut copied) = (Vec::new(), 0);
-        for found in memmem::find_iter(&bytes, &spelling) {
-            scrubbed.extend(bytes[copied..found].iter().chain(MARKER));
-            copied = found + spelling.len();
+/// Matches a secret however a server commonly echoes it. Encoders differ in which characters they
+/// escape and how, so each character may take any of its forms.
+fn echoes(secret: &str) -> String {
+    let character = |byte: u8| match byte {
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        b' ' => r"(?: |\+|%(?:25)?20)".into(),
+        _ => {
+            let named = [(b'&', "amp"), (b'<', "lt"), (b'>', "gt"), (b'"', "quot"), (b'\'', "apos")]
+                .into_iter()
+                .find(|known| known.0 == byte);
+            let entity = named.map(|(_, name)| format!("|{name}")).unwrap_or_default();
+            format!(
+                r"(?:&(?:#0*{byte}|#x0*{byte:02x}{entity});|%(?:25)?{byte:02x}|\\(?:u00|x){byte:02x}|\\?\x{byte:02x})"
+            )
         }
-        if copied > 0 {
-            scrubbed.extend(&bytes[copied..]);
-            bytes = scrubbed;
-        }
-    }
-    bytes
-}
-
-/// The ways in which a server commonly echoes a value.
-fn spellings(secret: &str) -> Vec<String> {
-    let percent = |keep: &[u8]| -> String {
-        let escape = |byte: u8| {
-            if byte.is_ascii_alphanumeric() || keep.contains(&byte) {
-                char::from(byte).into()
-            } else {
-                format!("%{byte:02X}")
-            }
-        };
-        secret.bytes().map(escape).collect()
     };
-    let json = serde_json::Value::from(secret).to_string();
-    let json = &json[1..json.len() - 1];
-    let html = secret.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    let in_a_path = Url::parse("https://host").map(|mut url| {
-        url.set_path(secret);
-        url.path().trim_start_matches('/').to_owned()
-    });
-    let mut spellings = vec![secret.into(), secret.to_lowercase(), json.into(), json.replace('/', "\\/"), html];
-    spellings.extend(
-        [percent(b"-._~"), percent(b"-._* ").replace(' ', "+"), percent(b"-._~!*'()")].into_iter().chain(in_a_path),
-    );
+    let mut spellings = vec![secret.to_owned()];
     // Inside a longer base64 text, the secret may start at any of three offsets. Its whole groups are the same at each.
     for groups in (0..3).filter_map(|offset| secret.as_bytes().get(offset..)).map(|rest| &rest[..rest.len() / 3 * 3]) {
         spellings.extend(
@@ -134,10 +115,21 @@ fn spellings(secret: &str) -> Vec<String> {
                 .filter(|text| text.len() >= 8),
         );
     }
-    spellings.retain(|spelling| !spelling.is_empty());
-    spellings.sort();
     spellings.dedup();
-    spellings
+    spellings.iter().map(|spelling| spelling.bytes().map(character).collect::<String>()).collect::<Vec<_>>().join("|")
+}
+
+fn any_echo_of<'a>(secrets: impl Iterator<Item = &'a String>) -> Result<Option<Regex>, HttpError> {
+    let mut secrets: Vec<_> = secrets.collect();
+    // Longest first, or a secret that holds another would be left in part.
+    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    let pattern = secrets.iter().map(|secret| echoes(secret)).collect::<Vec<_>>().join("|");
+    let build = || RegexBuilder::new(&pattern).case_insensitive(true).unicode(false).size_limit(64 << 20).build();
+    // The error would quote the pattern.
+    (!secrets.is_empty())
+        .then(build)
+        .transpose()
+        .map_err(|_| HttpError::Invalid("its secrets are too long to be scrubbed".into()))
 }
 
 #[cfg(test)]
@@ -149,12 +141,15 @@ mod tests {
     #[test]
     fn an_echo_is_scrubbed_in_its_usual_encodings() {
         let secret = "s3cr3t/Key+\"42\"&more".to_owned();
-        let scrubbed = |echo: &str| String::from_utf8(scrub(echo.into(), [&secret].into_iter())).unwrap();
+        let echoes = any_echo_of([&secret].into_iter()).unwrap().unwrap();
+        let scrubbed = |echo: &str| String::from_utf8(echoes.replace_all(echo.as_bytes(), MARKER).into()).unwrap();
         for echo in [
             &secret,
             r#"s3cr3t\/Key+\"42\"&more"#,
-            "s3cr3t%2FKey%2B%2242%22%26more",
-            "s3cr3t/Key+&quot;42&quot;&amp;more",
+            r"s3cr3t/Key\u002B\u002242\u0022\u0026more",
+            "s3cr3t%2fKey%2B%2242%22%26more",
+            "s3cr3t/Key%252B%252242%2522%2526more",
+            "s3cr3t&#x2F;Key&#43;&quot;42&quot;&amp;more",
         ] {
             assert_eq!(scrubbed(&format!("<{echo}{echo}>")), "<[secret][secret]>");
         }

@@ -49,7 +49,7 @@ impl Transport for Network {
         let failed = |error: reqwest::Error| {
             let is_refused = causes(&error).any(|cause| cause.is::<PrivateAddress>());
             if is_refused {
-                HttpError::Denied { rule: address::REFUSAL, host: host.name.clone() }
+                HttpError::Denied { rule: address::REFUSAL, host: host.to_string() }
             } else {
                 HttpError::Failed(describe(error))
             }

@@ -8,8 +8,9 @@ use tokio::task::AbortHandle;
 
 use super::{Runtime, Shared};
 use crate::Diagnostic;
+use crate::sync::lock;
 use crate::vfs::{Footprint, Local};
-use crate::watch::{Topic, Tracked, Watcher};
+use crate::watch::{Topic, Watcher};
 
 const BACKLOG: usize = 256;
 
@@ -80,35 +81,30 @@ impl Runtime {
         let receiver = announcer.sender.subscribe();
         if announcer.task.get().is_none() {
             watcher.start().await;
-            let settings = self.track_settings().await;
-            let run = run(Arc::downgrade(&self.0), watcher.clone(), announcer.sender.clone(), settings);
+            self.track_settings().await;
+            let run = run(Arc::downgrade(&self.0), watcher.clone(), announcer.sender.clone());
             announcer.task.get_or_init(|| tokio::spawn(run).abort_handle());
         }
         Changes { receiver, missed: Vec::new() }
     }
 
     /// Watches the setup's files, and then reads them, so that no edit falls in between.
-    async fn track_settings(&self) -> Arc<Tracked> {
+    async fn track_settings(&self) {
         let mut footprint = Footprint::default();
         footprint.on(&Local::shared()).fetch(self.setup().files()).await;
         let tracked = self.0.watcher.track(footprint, Topic::Settings, None).await;
         self.setup();
-        tracked
+        *lock(&self.0.setup_files) = Some(tracked);
     }
 }
 
-async fn run(
-    runtime: Weak<Shared>,
-    watcher: Arc<Watcher>,
-    sender: broadcast::Sender<Change>,
-    mut _settings: Arc<Tracked>,
-) {
+async fn run(runtime: Weak<Shared>, watcher: Arc<Watcher>, sender: broadcast::Sender<Change>) {
     let announce = async {
         loop {
             for topic in watcher.changes().await {
                 match (topic, runtime.upgrade()) {
                     (_, None) => return,
-                    (Topic::Settings, Some(shared)) => _settings = Runtime(shared).track_settings().await,
+                    (Topic::Settings, Some(shared)) => Runtime(shared).track_settings().await,
                     (Topic::Skills, _) => drop(sender.send(Change::Skills)),
                     (Topic::Prompt, _) => drop(sender.send(Change::Prompt)),
                     (Topic::Unwatched, _) => drop(sender.send(Change::Unwatched)),

@@ -7,13 +7,10 @@ use bytes::Bytes;
 use super::{Runtime, Setup};
 use crate::config::{self, HOST, Lock, Locked};
 use crate::home::{AuditEntry, AuditKind, packages};
-use crate::install::{Consent, Contents, Source, Standing, check_exports, fetch, verify};
-use crate::limits::Limit;
+use crate::install::{Consent, Contents, Source, Standing, check_exports, fetch};
 use crate::manifest::{Manifest, check_name};
-use crate::plugins::{Anchors, Package};
-use crate::sandbox::{self, Job, Program};
+use crate::sandbox::{self, Program};
 use crate::sync::blocking;
-use crate::vfs::{Reach, RelativePath};
 use crate::{Error, Result};
 
 /// What to fetch.
@@ -32,11 +29,11 @@ pub struct Fetch {
 pub struct Candidate {
     /// What to put to the user.
     pub consent: Consent,
-    contents: Contents,
-    locked: Locked,
+    pub(super) contents: Contents,
+    pub(super) locked: Locked,
     /// What the consent was worked out against.
-    replaces: Option<Locked>,
-    compiled: Option<(Bytes, Arc<Program>)>,
+    pub(super) replaces: Option<Locked>,
+    pub(super) compiled: Option<(Bytes, Arc<Program>)>,
 }
 
 impl Candidate {
@@ -74,7 +71,7 @@ impl Runtime {
         let digest = contents.tree.digest();
         let mut locked = Locked {
             source: source.to_string(),
-            origin: source.origin(),
+            origin: source.origin(&contents.manifest.version),
             sha256,
             pinned: pin.is_some(),
             folder: format!("{name}-{}", &digest[..16]),
@@ -94,13 +91,19 @@ impl Runtime {
             (locked.exports, compiled) = (Some(exports), Some((code, program)));
         }
         let notes = [contents.notes.clone(), notes_on_settings(&name, &contents.manifest, &setup)].concat();
+        let lost_settings = outdated_settings(&name, &contents.manifest, &setup);
         Ok(Candidate {
-            consent: Consent::new(&name, &locked, &contents.manifest, &lock, notes),
+            consent: Consent::new(&name, &locked, &contents.manifest, &lock, notes, lost_settings),
             contents,
             locked,
             replaces,
             compiled,
         })
+    }
+
+    /// Whether no plugin can be installed under `name`.
+    pub fn is_reserved(&self, name: &str) -> bool {
+        name == HOST || name == "runtime" || self.0.context.built_ins.iter().any(|built_in| built_in.name == name)
     }
 
     /// What `update` fetches for an installed plugin: the source that it came from.
@@ -112,28 +115,6 @@ impl Runtime {
             .locked
             .source
             .clone())
-    }
-
-    /// Starts the candidate once, with no grants, so that one which cannot start never replaces one which can.
-    async fn try_out(&self, candidate: &Candidate) -> Result<()> {
-        let Some((_, program)) = &candidate.compiled else { return Ok(()) };
-        let (setup, context, manifest) = (self.setup(), &self.0.context, &candidate.contents.manifest);
-        let name = candidate.consent.name.clone();
-        let schema = config::Schema::new([(name.as_str(), manifest)]);
-        let settings = config::Settings { schema: &schema, ..setup.settings(context) };
-        let package = Package {
-            name,
-            manifest: Arc::new(manifest.clone()),
-            program: program.clone(),
-            granted: Default::default(),
-            installed: None,
-        };
-        let plugin = context.plugins.configure(&package, settings, &Anchors::new(settings, &context.home));
-        let outcome = plugin
-            .call(Job::new(None, plugin.spec.files(Reach::Host, None), Limit::CallTime, 0), async |_| Ok(()))
-            .await;
-        let cause = || outcome.diagnostics.last().map(|diagnostic| diagnostic.message.clone()).unwrap_or_default();
-        outcome.answer.ok_or_else(|| Error::Failed(format!("`{}` does not start: {}", package.name, cause())))
     }
 
     /// Installs what the user has consented to. Whenever it is interrupted, the old state or the new one is left.
@@ -154,13 +135,7 @@ impl Runtime {
         self.check_vacancy(name, &locked, &contents.manifest, &lock).map_err(Error::Conflict)?;
 
         let folder = home.packages().join(&locked.folder);
-        if verify(&folder, &locked.contents).is_err() {
-            packages::delete(&folder)?;
-            let files = contents.tree.0.iter().filter_map(|(path, file)| {
-                Some((RelativePath::new(path).ok()?.below("".as_ref()), &file.content[..], file.executable))
-            });
-            packages::store(&folder, files)?;
-        }
+        contents.store(&folder, &locked.contents)?;
         if let Some((key, (code, _))) = contents.component().map(|wasm| sandbox.cache_key(wasm)).zip(compiled)
             && sandbox.cache.get(&key).is_none()
         {
@@ -172,21 +147,28 @@ impl Runtime {
             lock.revoked.remove(name);
             home.secrets().edit(name, |secrets| secrets.clear())?;
         }
-        let outdated = outdated_settings(name, &contents.manifest, &self.setup());
+        let is_unchanged = replaces.as_ref().is_some_and(|installed| installed.contents == locked.contents);
         lock.plugins.insert(name.clone(), locked);
         // This rename is the moment of the install. Everything before it was unseen, and what follows is tidying.
         lock.write(&home.lock_file())?;
 
         let kind = if replaces.is_some() { AuditKind::Update } else { AuditKind::Install };
-        sandbox.journal.record(
-            kind,
-            name,
-            &format!("version {} from {}, SHA-256 {}", consent.version, consent.source, consent.sha256),
-        );
-        for granted in consent.permissions.iter().filter(|item| item.standing == Standing::New) {
+        if !is_unchanged {
+            sandbox.journal.record(
+                kind,
+                name,
+                &format!("version {} from {}, SHA-256 {}", consent.version, consent.source, consent.sha256),
+            );
+        }
+        for granted in consent.permissions.iter().filter(|item| item.standing == Standing::New && !item.id.is_empty()) {
             sandbox.journal.record(AuditKind::Grant, name, &format!("{}: {}", granted.id, granted.text));
         }
-        config::edit(&home.settings_file(), &outdated.into_iter().map(|key| (key, None)).collect::<Vec<_>>()).ok();
+        config::edit(
+            &home.settings_file(),
+            &consent.lost_settings.iter().map(|key| (key.clone(), None)).collect::<Vec<_>>(),
+        )
+        .ok();
+        home.secrets().edit(name, |secrets| secrets.retain(|key, _| contents.manifest.secrets.contains_key(key))).ok();
         self.tidy(&lock);
         Ok(())
     }
@@ -216,7 +198,7 @@ impl Runtime {
 
     /// Refuses a name, or a tool's name, that is somebody else's.
     fn check_vacancy(&self, name: &str, candidate: &Locked, manifest: &Manifest, lock: &Lock) -> Result<(), String> {
-        if name == HOST || name == "runtime" || self.0.context.built_ins.iter().any(|built_in| built_in.name == name) {
+        if self.is_reserved(name) {
             return Err(format!("the name `{name}` is Stockade's own; choose another with --name"));
         }
         match lock.plugins.get(name) {

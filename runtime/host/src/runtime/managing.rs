@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Runtime;
 use crate::config::{self, Lock};
 use crate::home::{AuditKind, packages};
-use crate::text::{excerpt, nearest};
+use crate::text::{did_you_mean, excerpt};
 use crate::{Error, Result};
 
 /// Shorter ones would match ordinary text when they are scrubbed from a response.
@@ -106,12 +106,10 @@ impl Runtime {
         let known = self.secrets()?;
         let Some((plugin, key)) = name.split_once('.').filter(|_| known.iter().any(|secret| secret.name == name))
         else {
-            let hint = nearest(name, known.iter().map(|secret| secret.name.as_str()))
-                .map(|nearest| format!("; did you mean `{nearest}`?"));
+            let hint = did_you_mean(name, known.iter().map(|secret| secret.name.as_str()));
             return Err(Error::NotFound(format!(
-                "no installed plugin asks for the secret `{}`{}",
-                excerpt(name, 80),
-                hint.unwrap_or_default()
+                "no installed plugin asks for the secret `{}`{hint}",
+                excerpt(name, 80)
             )));
         };
         if value.is_some_and(|value| {

@@ -10,6 +10,7 @@ mod session;
 mod settings;
 mod setup;
 mod tools;
+mod trial;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -34,7 +35,7 @@ use crate::sandbox::Sandbox;
 use crate::skills::{Catalog, LoadedSkill, Provider, Registry, Snapshot, View};
 use crate::tools::Tools;
 use crate::vfs::Workspace;
-use crate::watch::{Topic, Watcher};
+use crate::watch::{Topic, Tracked, Watcher};
 use crate::{Diagnostic, Error, Result};
 use setup::Setup;
 
@@ -69,13 +70,15 @@ impl Default for Options {
     }
 }
 
-/// One profile's plugins, running. Clones share everything. Every call uses the settings as they are at that moment.
+/// One profile's plugins, running. Clones share everything.
 #[derive(Clone)]
 pub struct Runtime(Arc<Shared>);
 
 struct Shared {
     context: Context,
     setup: Mutex<Arc<Setup>>,
+    /// The setup's files, while someone listens.
+    setup_files: Mutex<Option<Arc<Tracked>>>,
     watcher: Arc<Watcher>,
     projects: Projects,
     catalog: Catalog,
@@ -119,6 +122,7 @@ impl Runtime {
         Ok(Self(Arc::new(Shared {
             context,
             setup: Mutex::new(Arc::new(setup)),
+            setup_files: Mutex::default(),
             projects: Projects::new(watcher.clone()),
             catalog: Catalog::new(watcher.clone()),
             prompts: Prompts::new(watcher.clone()),
@@ -164,6 +168,12 @@ impl Runtime {
     pub async fn observed(&self, workspace: &Workspace, path: Option<&Path>) -> bool {
         self.setup();
         self.0.watcher.observe(workspace, path).await.contains(&Topic::Skills)
+    }
+
+    /// Takes up an edit of the settings or the plugins now. Every call but a step does so by itself;
+    /// while someone listens, a step waits for the watcher's word instead.
+    pub fn refresh(&self) {
+        self.setup();
     }
 
     /// What is wrong with the settings. Every answer repeats these.

@@ -38,7 +38,7 @@ impl Session {
 
     /// Asks the hooks about a step that is in the past, so that nothing is carried out or audited as a stop.
     pub async fn rehearse(&mut self, next: Step) -> Decision {
-        let setup = self.runtime.setup();
+        let setup = self.runtime.watched_setup();
         let mut decision = self.hooks.before_step(&setup.enabled, next, &self.place, &self.runtime.0.projects).await;
         decision.diagnostics.extend(setup.diagnostics.iter().cloned());
         decision

@@ -21,7 +21,7 @@ use crate::plugins::{self, Anchors, Package, SKILLS_FS};
 use crate::sandbox::Plugin;
 use crate::skills::Sources;
 use crate::sync::lock;
-use crate::text::{excerpt, nearest};
+use crate::text::{did_you_mean, excerpt};
 use crate::tools::Coverage;
 use crate::vfs::Version;
 use crate::watch::{WatchOptions, Watcher};
@@ -75,8 +75,11 @@ impl Setup {
         let knows_settings = parsed.is_ok() || previous.is_some_and(|previous| previous.knows_settings);
         let (mut stored, mut diagnostics) = parsed.unwrap_or_else(|problem| (Values::new(), vec![problem]));
         if let Some(previous) = previous.filter(|_| !diagnostics.is_empty()) {
+            let valid = stored.len();
             stored = still_valid(&schema, &previous.stored).chain(stored).collect();
-            diagnostics.iter_mut().for_each(|problem| problem.message += " (the last good values stay in force)");
+            if stored.len() > valid {
+                diagnostics.iter_mut().for_each(|problem| problem.message += " (the last good values stay in force)");
+            }
         }
         diagnostics.splice(..0, lock_fault);
         let given: Values = stored.clone().into_iter().chain(still_valid(&schema, &context.overrides)).collect();
@@ -117,8 +120,8 @@ impl Setup {
     /// The package of a plugin, or an error with the nearest name that has one.
     pub fn package(&self, name: &str) -> Result<&Package> {
         self.packages.iter().find(|package| package.name == name).ok_or_else(|| {
-            let nearest = nearest(name, self.packages.iter().map(|package| package.name.as_str())).unwrap_or_default();
-            Error::NotFound(format!("there is no plugin `{}`; did you mean `{nearest}`?", excerpt(name, 80)))
+            let hint = did_you_mean(name, self.packages.iter().map(|package| package.name.as_str()));
+            Error::NotFound(format!("there is no plugin `{}`{hint}", excerpt(name, 80)))
         })
     }
 
@@ -138,7 +141,7 @@ impl Setup {
                 Coverage::of(&package.name, &package.manifest, |permission| package.granted.contains(permission))
             })
             .collect();
-        let (file, json) = (context.home.gates_file(), json!({ "gates": gates }).to_string());
+        let (file, json) = (context.home.gates_file(), json!({ "format": 1, "gates": gates }).to_string());
         let published = config::read(&file).map(|text| text.map_or(gates.is_empty(), |text| text == json));
         if self.lock.is_some() && published != Ok(true) {
             // If this fails the file is merely older, and `doctor` finds the folder unwritable.
@@ -209,6 +212,12 @@ impl Setup {
 }
 
 impl Runtime {
+    /// As [`Self::setup`], but with no system call if the watcher vouches for the files.
+    pub(super) fn watched_setup(&self) -> Arc<Setup> {
+        let is_vouched_for = lock(&self.0.setup_files).as_ref().is_some_and(|files| files.is_vouched_for());
+        if is_vouched_for { lock(&self.0.setup).clone() } else { self.setup() }
+    }
+
     /// The setup for the files as they are now.
     pub(super) fn setup(&self) -> Arc<Setup> {
         let mut current = lock(&self.0.setup);
@@ -216,13 +225,11 @@ impl Runtime {
             return current.clone();
         }
         let new = Arc::new(Setup::load(&self.0.context, Some(&current)));
-        if new.watch != current.watch {
-            self.0.watcher.configure(new.watch.clone());
-        }
         // A value that equals its default still overrides what a harness passes on.
         let of_skills =
             |setup: &Setup| setup.given.clone().into_iter().filter(|(key, _)| key.starts_with("skills-fs."));
         if !new.skill_providers().eq(current.skill_providers()) || !of_skills(&new).eq(of_skills(&current)) {
+            self.0.watcher.configure(new.watch.clone());
             self.0.catalog.forget();
         }
         self.0.announcer.send(Change::Settings);

@@ -6,7 +6,7 @@ use super::bindings::{config, conversation, events, fs, http, log, types};
 use super::instance::{Refusal, State};
 use crate::limits::Limit;
 use crate::manifest::Permission;
-use crate::net::{self, HttpError, Request};
+use crate::net::{self, Caller, HttpError, Request};
 use crate::vfs::{FsError, Kind, Location};
 use crate::{Diagnostic, text};
 
@@ -82,7 +82,10 @@ impl http::Host for State {
                 .secrets
                 .of(&spec.name)
                 .map_err(|_| HttpError::Failed("the stored secrets cannot be read; run `stockade doctor`".into()))?;
-            net::send(spec, secrets, &*sandbox.transport, request).await
+            let max_body = spec.limits.size(Limit::Response);
+            let caller =
+                Caller { name: &spec.name, manifest: &spec.manifest, granted: &spec.granted, secrets, max_body };
+            net::send(&caller, &*sandbox.transport, request).await
         };
         Ok(match sent.await {
             Ok(net::Response { status, headers, body }) => Ok(http::Response {

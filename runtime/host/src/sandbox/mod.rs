@@ -21,6 +21,6 @@ pub use compiler::{COMPILER_COMMAND, run_compiler};
 pub(crate) use engine::Sandbox;
 pub use health::{Health, HealthState};
 pub(crate) use imports::Messages;
-pub(crate) use instance::Refusal;
+pub(crate) use instance::{Instance, Refusal};
 pub(crate) use plugin::{Job, Outcome, Plugin, Spec};
 pub(crate) use program::{Program, Source, Stored};

@@ -21,7 +21,7 @@ use crate::text::excerpt;
 use crate::vfs::{Files, Mounts, Project, Reach};
 use crate::{Diagnostic, Level};
 
-/// Calls of one plugin that run at once in one workspace. Further ones wait, off their clock.
+/// Calls of one kind to one plugin that run at once in one workspace. Further ones wait, off their clock.
 const POOL_SIZE: usize = 4;
 /// Pools of workspaces that are not in use go when a plugin has this many.
 const KEPT_POOLS: usize = 16;
@@ -62,7 +62,8 @@ pub struct Plugin {
 }
 
 struct Pool {
-    slots: Semaphore,
+    /// For hooks and gates, for skills and prompts, and for the rest, so that a quick call never queues behind a slow kind.
+    slots: [Semaphore; 3],
     idle: Mutex<Vec<Instance>>,
     failures: Mutex<Failures>,
 }
@@ -124,7 +125,10 @@ impl Plugin {
             Err(cause) => return self.refuse(outcome, format!("it cannot be loaded: {cause}")),
         };
         let pool = self.pool(job.workspace);
-        let _slot = pool.slots.acquire().await;
+        let _slot = pool.slots
+            [[Limit::StepTime, Limit::CallTime].iter().position(|kind| *kind == job.time).unwrap_or(2)]
+        .acquire()
+        .await;
         let started = Instant::now();
         if let Some(reason) = lock(&pool.failures).suspension(started) {
             return self.refuse(outcome, reason);
@@ -200,6 +204,10 @@ impl Plugin {
         }
     }
 
+    pub fn discard_instances(&self) {
+        lock(&self.pools).values().for_each(|pool| lock(&pool.idle).clear());
+    }
+
     fn pool(&self, workspace: Option<Id>) -> Arc<Pool> {
         let mut pools = lock(&self.pools);
         if pools.len() >= KEPT_POOLS && !pools.contains_key(&workspace) {
@@ -207,8 +215,13 @@ impl Plugin {
                 Arc::strong_count(pool) > 1 || lock(&pool.failures).suspension(Instant::now()).is_some()
             });
         }
-        let new =
-            || Arc::new(Pool { slots: Semaphore::new(POOL_SIZE), idle: Mutex::default(), failures: Mutex::default() });
+        let new = || {
+            Arc::new(Pool {
+                slots: [POOL_SIZE; 3].map(Semaphore::new),
+                idle: Mutex::default(),
+                failures: Mutex::default(),
+            })
+        };
         pools.entry(workspace).or_insert_with(new).clone()
     }
 

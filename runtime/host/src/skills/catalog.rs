@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use futures_util::future::{join, join_all};
 use lru::LruCache;
@@ -17,7 +18,7 @@ use super::{LoadedSkill, Registry, Skill};
 use crate::place::{Probe, Projects};
 use crate::sandbox::Plugin;
 use crate::sync::{Id, lock};
-use crate::text::{excerpt, nearest};
+use crate::text::{did_you_mean, excerpt};
 use crate::vfs::Reach;
 use crate::watch::{ProjectKey, Topic, Tracked, Watcher};
 use crate::{Diagnostic, Error, Place, Result};
@@ -80,19 +81,21 @@ pub(crate) struct Sources {
 pub(super) struct Part {
     pub listing: Listing,
     tracked: Arc<Tracked>,
+    begun: Instant,
     /// Keeps the plugin as it is configured alive, so that the next read finds this part by its id.
     plugin: Arc<Plugin>,
 }
 
 /// The plugin as it is configured, and the project unless the listing is the user's.
 type PartKey = (Id, Option<ProjectKey>);
+type PartSlot = Arc<tokio::sync::Mutex<Option<Arc<Part>>>>;
 /// The workspace and working directory, the scope, and the address of the sources.
 type ViewKey = (ProjectKey, Option<String>, usize);
 
 pub(crate) struct Catalog {
     pub registry: Registry,
     watcher: Arc<Watcher>,
-    parts: Mutex<LruCache<PartKey, Arc<Part>>>,
+    parts: Mutex<LruCache<PartKey, PartSlot>>,
     snapshots: Mutex<LruCache<ViewKey, Arc<Snapshot>>>,
 }
 
@@ -153,18 +156,19 @@ impl Catalog {
 
     async fn part(&self, plugin: &Arc<Plugin>, probe: Option<&Probe>) -> Arc<Part> {
         let key = (plugin.id, probe.map(|probe| probe.key.clone()));
-        let known = lock(&self.parts).get(&key).filter(|part| part.listing.complete).cloned();
-        if let Some(part) = known
-            && self.watcher.is_fresh(&part.tracked).await
+        let (asked, slot) = (Instant::now(), lock(&self.parts).get_or_insert(key.clone(), Arc::default).clone());
+        // Readers queue here, so that a crowd of them costs one listing and not one each.
+        let mut slot = slot.lock().await;
+        if let Some(part) = &*slot
+            && (part.begun > asked || (part.listing.complete && self.watcher.is_fresh(&part.tracked).await))
         {
-            return part;
+            return part.clone();
         }
+        let begun = Instant::now();
         let (listing, footprint) = sandboxed::list(plugin, probe).await;
         // An incomplete one is never served again, but is kept so that listeners hear when it may have mended.
-        let tracked = self.watcher.track(footprint, Topic::Skills, key.1.clone()).await;
-        let part = Arc::new(Part { listing, tracked, plugin: plugin.clone() });
-        lock(&self.parts).put(key, part.clone());
-        part
+        let tracked = self.watcher.track(footprint, Topic::Skills, key.1).await;
+        slot.insert(Arc::new(Part { listing, tracked, begun, plugin: plugin.clone() })).clone()
     }
 }
 
@@ -173,11 +177,8 @@ impl Snapshot {
     pub fn find(&self, name: &str) -> Result<&Skill> {
         let found = self.skills.binary_search_by(|skill| skill.name.as_str().cmp(name));
         found.map(|index| &*self.skills[index]).map_err(|_| {
-            let hint = match nearest(name, self.skills.iter().map(|skill| skill.name.as_str())) {
-                _ if !self.complete => ", but the catalog is incomplete".into(),
-                Some(nearest) => format!("; did you mean `{nearest}`?"),
-                None => String::new(),
-            };
+            let names = self.skills.iter().map(|skill| skill.name.as_str());
+            let hint = if self.complete { did_you_mean(name, names) } else { ", but the catalog is incomplete".into() };
             Error::NotFound(format!("there is no skill `{}`{hint}", excerpt(name, 80)))
         })
     }

@@ -29,8 +29,9 @@ impl Snapshot {
     /// Reads `path` below the folder of the skill `name`. It goes through the provider's own mount,
     /// and must also end in that folder. No message names a path of the host, as the model reads them.
     pub async fn resource(&self, name: &str, path: &str) -> Result<Resource> {
-        let Origin::Plugin { plugin, reach, file: Some(file) } = &self.find(name)?.origin else {
-            return Err(Error::NotFound(format!("the skill `{name}` has no folder")));
+        let (plugin, reach, file) = match &self.find(name)?.origin {
+            Origin::Plugin { plugin, reach, file: Some(file) } if file.has_own_folder() => (plugin, reach, file),
+            _ => return Err(Error::NotFound(format!("the skill `{name}` has no folder of its own"))),
         };
         let path = RelativePath::new(path)
             .map_err(|cause| Error::Invalid(format!("{cause}; give one below the skill's folder")))?;

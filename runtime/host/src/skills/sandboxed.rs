@@ -110,6 +110,8 @@ pub async fn load(plugin: &Arc<Plugin>, probe: Option<&Probe>, listed: &Skill) -
     };
     let now = stamp(plugin, summary, &mut files).map_err(|cause| failed(&cause))?;
     if now.name != listed.name {
+        // What its instances remember of the file is evidently wrong too.
+        plugin.discard_instances();
         return Err(Error::Conflict(format!(
             "the skill `{}` has been renamed to `{}`; list the skills again",
             listed.name,

@@ -96,6 +96,13 @@ pub(super) struct File {
     pub identity: Option<(bool, PathBuf)>,
 }
 
+impl File {
+    /// A flat file's folder is the whole root, with other skills in it that may be hidden from the model.
+    pub fn has_own_folder(&self) -> bool {
+        self.location.path.contains('/') || self.location.path.eq_ignore_ascii_case("SKILL.md")
+    }
+}
+
 /// A skill with its instructions.
 #[derive(Serialize)]
 pub struct LoadedSkill {
@@ -154,11 +161,10 @@ impl Skill {
     pub fn resources(&self, workspace: &Workspace) -> Option<Resources<'_>> {
         let Origin::Plugin { reach, .. } = &self.origin else { return None };
         let path = Path::new(self.path.as_ref()?).parent()?;
-        Some(if *reach == Reach::Project || workspace.is_local() {
-            Resources::Path { path }
-        } else {
-            Resources::Server
-        })
+        if *reach == Reach::Project || workspace.is_local() {
+            return Some(Resources::Path { path });
+        }
+        self.file().filter(|file| file.has_own_folder()).map(|_| Resources::Server)
     }
 
     pub(super) fn file(&self) -> Option<&File> {

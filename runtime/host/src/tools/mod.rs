@@ -20,7 +20,7 @@ use crate::place::{Place, Projects};
 use crate::sandbox::bindings::tools as wit;
 use crate::sandbox::{Job, Outcome, Plugin, Refusal};
 use crate::sync::{Id, blocking, lock};
-use crate::text::{excerpt, nearest};
+use crate::text::{did_you_mean, excerpt};
 use crate::vfs::Reach;
 use crate::{Diagnostic, Error, Level, Result};
 use schema::Schema;
@@ -109,11 +109,16 @@ impl Tools {
         let Some(tool) = declared.tools.into_iter().find(|tool| tool.name == name) else {
             return failed(broke, declared.diagnostics);
         };
-        let arguments = match blocking(move || tool.schema.check(arguments)).await.flatten() {
+        let limits = &plugin.spec.limits;
+        let checked =
+            tokio::time::timeout(limits.time(Limit::ToolTime), blocking(move || tool.schema.check(arguments))).await;
+        let arguments = match checked
+            .unwrap_or_else(|_| Err(format!("checking them ran past {}", limits.name(Limit::ToolTime))))
+            .flatten()
+        {
             Ok(arguments) => arguments,
             Err(cause) => return failed(format!("Invalid arguments: {cause}"), Vec::new()),
         };
-        let limits = &plugin.spec.limits;
         let job = plugin.job(place, projects, Limit::ToolTime, limits.size(Limit::ToolResult)).await;
         let Outcome { answer, diagnostics, .. } = plugin
             .call(job, async |instance| {
@@ -165,9 +170,7 @@ fn owner<'a>(plugins: &'a [Arc<Plugin>], name: &str) -> Result<&'a Arc<Plugin>> 
     let providers = plugins.iter().filter(|plugin| plugin.may(&Permission::Tools));
     let mut names = providers
         .flat_map(|plugin| plugin.spec.manifest.permissions.tools.iter().map(move |tool| (tool.as_str(), plugin)));
-    let hint = nearest(name, names.clone().map(|(tool, _)| tool))
-        .map(|nearest| format!("; did you mean `{nearest}`?"))
-        .unwrap_or_default();
+    let hint = did_you_mean(name, names.clone().map(|(tool, _)| tool));
     names
         .find(|(tool, _)| *tool == name)
         .map(|(_, plugin)| plugin)

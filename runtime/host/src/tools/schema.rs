@@ -6,7 +6,8 @@ use serde_json::Value;
 use crate::text::{excerpt, parse_json};
 
 pub const MAX_BYTES: usize = 16 << 10;
-const MAX_COMPILED_PATTERN: usize = 256 << 10;
+const MAX_PATTERNS: usize = 16;
+const MAX_COMPILED_PATTERN: usize = 1 << 20;
 /// With these, a few lines of schema can take exponential time, or fetch a document.
 const REFUSED_KEYWORDS: [&str; 5] =
     ["$ref", "$dynamicRef", "$recursiveRef", "unevaluatedProperties", "unevaluatedItems"];
@@ -22,13 +23,24 @@ impl Schema {
         if schema["type"] != "object" {
             return Err("its schema must have \"type\": \"object\"".into());
         }
-        if let Some(keyword) = REFUSED_KEYWORDS.iter().find(|keyword| has_key(&schema, keyword)) {
+        if let Some(keyword) = REFUSED_KEYWORDS.iter().find(|keyword| !values_of(keyword, &schema).is_empty()) {
             return Err(format!("its schema may not use `{keyword}`; write it out in place"));
+        }
+        let keyed_by_pattern = values_of("patternProperties", &schema)
+            .into_iter()
+            .filter_map(Value::as_object)
+            .map(|patterns| patterns.len());
+        if values_of("pattern", &schema).len() + keyed_by_pattern.sum::<usize>() > MAX_PATTERNS {
+            return Err(format!("its schema has more than the limit of {MAX_PATTERNS} patterns"));
         }
         let patterns = PatternOptions::regex().size_limit(MAX_COMPILED_PATTERN).dfa_size_limit(MAX_COMPILED_PATTERN);
         let validator = jsonschema::options().with_pattern_options(patterns).build(&schema);
-        let validator =
-            validator.map_err(|error| format!("its schema is not valid: {}", excerpt(&error.to_string(), 300)))?;
+        let validator = validator.map_err(|error| {
+            format!(
+                "its schema is not valid, or has a pattern that looks around or compiles to over 1 MiB: {}",
+                excerpt(&error.to_string(), 300)
+            )
+        })?;
         Ok((schema, Self(validator)))
     }
 
@@ -48,10 +60,9 @@ impl Schema {
     }
 }
 
-fn has_key(value: &Value, key: &str) -> bool {
-    match value {
-        Value::Object(fields) => fields.contains_key(key) || fields.values().any(|value| has_key(value, key)),
-        Value::Array(items) => items.iter().any(|item| has_key(item, key)),
-        _ => false,
-    }
+/// What stands under `key`, at any depth.
+fn values_of<'a>(key: &str, value: &'a Value) -> Vec<&'a Value> {
+    let children =
+        value.as_object().into_iter().flat_map(|fields| fields.values()).chain(value.as_array().into_iter().flatten());
+    children.flat_map(|child| values_of(key, child)).chain(value.get(key)).collect()
 }

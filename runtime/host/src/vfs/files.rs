@@ -52,6 +52,8 @@ pub struct Files {
     spent: usize,
     /// Bytes that this call has written to output folders.
     written: u64,
+    /// What it must not write there because it is a skill, once that has been looked up.
+    linked_skills: Option<Vec<PathBuf>>,
     pub footprint: Footprint,
     /// For the user: refusals, entries that a listing left out, and a workspace that did not answer.
     reports: Vec<Diagnostic>,
@@ -79,6 +81,7 @@ impl Files {
             limits,
             spent: 0,
             written: 0,
+            linked_skills: None,
             footprint: Footprint::default(),
             reports: Vec::new(),
             denied: BTreeSet::new(),

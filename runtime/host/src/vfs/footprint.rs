@@ -52,9 +52,9 @@ impl Footprint {
         self.0.iter().find(|seen| seen.backend.is_local())
     }
 
-    /// Whether any of it is on a backend that sends no events.
-    pub fn needs_polling(&self) -> bool {
-        self.0.iter().any(|seen| !seen.backend.is_local())
+    /// The address of the backend without events that some of it is on, if there is one.
+    pub fn polled_backend(&self) -> Option<usize> {
+        self.0.iter().find(|seen| !seen.backend.is_local()).map(|seen| Arc::as_ptr(&seen.backend).addr())
     }
 
     /// Whether all of it is on `backend` or on this machine.
@@ -149,6 +149,10 @@ impl Seen {
 
     pub fn listed(&self) -> impl Iterator<Item = &PathBuf> {
         self.listings.keys()
+    }
+
+    pub fn has_file_at(&self, real: &Path) -> bool {
+        self.stats.values().flatten().any(|stat| stat.kind == Kind::File && stat.real == real)
     }
 
     pub fn has_listed(&self, folder: &Path) -> bool {

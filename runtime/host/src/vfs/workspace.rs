@@ -88,10 +88,17 @@ impl Workspace {
             return Err(format!("the working directory {} is outside the workspace {}", cwd.display(), top.display()));
         }
 
-        let folders = || real_cwd.ancestors().take_while(|folder| folder.starts_with(&top));
-        seen.fetch(folders().map(|folder| folder.join(".git")).collect()).await;
+        // As git sees it, and then as it is spelled, for a directory that is a link out of its repository.
+        let spelled = spellings().filter_map(|folder| Some(seen.stat(folder).ok()?.real.clone()));
+        let mut folders: Vec<_> = real_cwd
+            .ancestors()
+            .map(Path::to_owned)
+            .chain(spelled.filter(|_| !cwd.iter().any(|segment| segment == "..")))
+            .collect();
+        folders.retain(|folder| folder.starts_with(&top));
+        seen.fetch(folders.iter().map(|folder| folder.join(".git")).collect()).await;
         let mut real = real_cwd.as_path();
-        for folder in folders() {
+        for folder in &folders {
             match seen.stat(&folder.join(".git")) {
                 Ok(git) if git.kind != Kind::Other => {
                     real = folder;

@@ -5,7 +5,7 @@
 
 mod system;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use lru::LruCache;
 use tokio::sync::Notify;
+use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::sync::{Id, blocking, lock};
@@ -52,6 +53,8 @@ pub struct Tracked {
     project: Option<ProjectKey>,
     stale: AtomicBool,
     dropped: AtomicBool,
+    /// An event may or may not have changed it, so it counts as unwatched until it is checked.
+    doubted: AtomicBool,
     /// Every local entry on the way to the footprint's paths, once the system watches them.
     trail: OnceLock<HashSet<PathBuf>>,
     /// Why the system would not watch them.
@@ -63,8 +66,16 @@ impl Tracked {
         self.stale.load(SeqCst)
     }
 
+    /// Whether events vouch that nothing in it has changed, so that no check is needed.
+    pub fn is_vouched_for(&self) -> bool {
+        !self.is_stale() && self.has_events()
+    }
+
     fn has_events(&self) -> bool {
-        self.trail.get().is_some() && self.failure.get().is_none() && !self.footprint.needs_polling()
+        self.trail.get().is_some()
+            && self.failure.get().is_none()
+            && !self.doubted.load(SeqCst)
+            && self.footprint.polled_backend().is_none()
     }
 }
 
@@ -115,13 +126,14 @@ impl Watcher {
         topic: Topic,
         project: Option<ProjectKey>,
     ) -> Arc<Tracked> {
-        let (stale, dropped) = Default::default();
+        let (stale, dropped, doubted) = Default::default();
         let tracked = Arc::new(Tracked {
             footprint,
             topic,
             project,
             stale,
             dropped,
+            doubted,
             trail: OnceLock::new(),
             failure: OnceLock::new(),
         });
@@ -173,8 +185,10 @@ impl Watcher {
     }
 
     /// Polls what has no events, while `has_listeners`. With nothing to poll, it sets no timer.
-    pub async fn poll(&self, has_listeners: impl Fn() -> bool) {
+    pub async fn poll(self: &Arc<Self>, has_listeners: impl Fn() -> bool) {
         let without_events = || self.live().into_iter().filter(|tracked| !tracked.has_events() && !tracked.is_stale());
+        // A batch for each backend, so that one which hangs delays no other.
+        let mut batches: HashMap<Option<usize>, JoinHandle<()>> = HashMap::new();
         loop {
             let options = lock(&self.options).clone();
             if !options.enabled || without_events().next().is_none() {
@@ -182,8 +196,16 @@ impl Watcher {
                 continue;
             }
             sleep(options.poll_interval).await;
-            if has_listeners() {
-                self.recheck(without_events().collect()).await;
+            batches.retain(|_, batch| !batch.is_finished());
+            let mut due: HashMap<_, Vec<_>> = HashMap::new();
+            for tracked in without_events().filter(|_| has_listeners()) {
+                due.entry(tracked.footprint.polled_backend()).or_default().push(tracked);
+            }
+            for (backend, tracked) in due {
+                let watcher = self.clone();
+                batches
+                    .entry(backend)
+                    .or_insert_with(|| tokio::spawn(async move { drop(watcher.recheck(tracked).await) }));
             }
         }
     }
@@ -229,12 +251,18 @@ impl Watcher {
     /// Invalidates those whose files have changed, and returns their topics.
     async fn recheck(&self, all: Vec<Arc<Tracked>>) -> BTreeSet<Topic> {
         let fresh: Vec<_> = all.iter().filter(|tracked| !tracked.is_stale()).collect();
+        fresh.iter().for_each(|tracked| tracked.doubted.store(false, SeqCst));
         let footprints: Vec<_> = fresh.iter().map(|tracked| &tracked.footprint).collect();
         let holding = Footprint::still_hold(&footprints).await;
         let changed: Vec<_> =
             fresh.into_iter().zip(holding).filter(|(_, holds)| !holds).map(|(tracked, _)| tracked).collect();
         changed.iter().for_each(|tracked| self.invalidate(tracked));
         changed.iter().map(|tracked| tracked.topic).collect()
+    }
+
+    fn doubt(&self, tracked: &Tracked) {
+        tracked.doubted.store(true, SeqCst);
+        self.has_work_to_poll.notify_one();
     }
 
     fn invalidate(&self, tracked: &Tracked) {

@@ -85,7 +85,10 @@ impl SystemWatches {
             if is_on_trail && changes_names {
                 lock(&self.lost).insert(path.clone());
             }
-            if is_on_trail || (changes_names && is_listed()) {
+            // A folder's times change when resources are copied into it, which is no change; its permissions may be one.
+            if is_on_trail && !changes_names && !tracked.footprint.local().is_some_and(|seen| seen.has_file_at(path)) {
+                owner.doubt(tracked);
+            } else if is_on_trail || (changes_names && is_listed()) {
                 owner.invalidate(tracked);
             }
         }

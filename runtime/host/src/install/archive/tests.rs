@@ -30,7 +30,9 @@ fn take_in(entries: &[(&str, EntryType, &str)]) -> Result<Vec<String>, String> {
 #[test]
 fn traversal_absolute_paths_devices_and_links_that_leave_are_refused() {
     use EntryType::*;
-    let cases: [(&[_], &str); 11] = [
+    let deep = format!("b{}", "/x".repeat(45));
+    let cases: [(&[_], &str); 12] = [
+        (&[("p/a", Symlink, &deep[..]), ("p/b", Symlink, &deep.replace('b', "c"))], "64 segments"),
         (&[("p/../../x", Regular, "x")], "has `..`"),
         (&[("/etc/x", Regular, "x")], "is absolute"),
         (&[("p/tty", Char, "")], "is a device"),

@@ -46,9 +46,12 @@ fn ssh(rest: &str) -> Option<Address> {
     if !is_plain(host) || !user.is_none_or(is_plain) {
         return None;
     }
-    // No terminal, which would mangle the bytes, and no prompts, which nobody may be there to answer.
+    // No terminal, which would mangle the bytes; no prompts, which nobody may be there to answer; and
+    // none of the user's forwardings, whose ports their own sessions need.
     let mut command: Vec<String> =
-        ["ssh", "-T", "-o", "BatchMode=yes", "-o", "RemoteCommand=none"].map(String::from).into();
+        ["ssh", "-T", "-x", "-oBatchMode=yes", "-oRemoteCommand=none", "-oClearAllForwardings=yes"]
+            .map(String::from)
+            .into();
     command.extend(port.into_iter().flat_map(|port| ["-p".into(), port.to_string()]));
     command.extend(user.into_iter().flat_map(|user| ["-l".into(), user.into()]));
     command.extend(["--".into(), host.into()]);

@@ -79,9 +79,10 @@ read_file() {
 }
 
 # A checksum is a version that no coarse clock can blur. Files over 8 MiB get none.
-versions() { [ $# -eq 0 ] || find "$@" -prune -type f -size -16385 -exec cksum {} +; }
+versions() { [ $# -eq 0 ] || find "$@" -prune -type f -size -16385 -exec "$checksum" {} +; }
 
-for tool in cat cksum find head readlink; do
+if cksum </dev/null >/dev/null 2>&1; then checksum=cksum; else checksum=md5sum; fi
+for tool in cat find head readlink "$checksum"; do
   command -v "$tool" >/dev/null || { echo "it has no \`$tool\`, which Stockade needs" >&2; exit 1; }
 done
 start=$PWD

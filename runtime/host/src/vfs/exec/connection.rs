@@ -16,8 +16,11 @@ use crate::text::hex;
 
 const AGENT: &str = include_str!("agent.sh");
 const CONNECT_TIME: Duration = Duration::from_secs(8);
-/// Half of a provider's own deadline, so that a silent workspace gives a named cause and not a failed plugin.
-const ANSWER_TIME: Duration = Duration::from_secs(5);
+/// How long it may say nothing: half of a provider's own deadline, so that a silent workspace gives a
+/// named cause and not a failed plugin.
+const SILENCE: Duration = Duration::from_secs(5);
+/// Against a workspace that answers a byte at a time.
+const ANSWER_TIME: Duration = Duration::from_secs(30);
 /// What a login banner and a shell's profile may print before the agent starts.
 const MAX_GREETING: usize = 1 << 20;
 
@@ -77,7 +80,7 @@ impl Connection {
 
         let script = format!("marker={} checksums=\n{AGENT}", connection.output.marker);
         connection.exchange(script.as_bytes(), MAX_GREETING, CONNECT_TIME).await?;
-        let home = connection.exchange(b"", MAX_GREETING, ANSWER_TIME).await?;
+        let home = connection.exchange(b"", MAX_GREETING, SILENCE).await?;
         connection.user_home =
             home.strip_suffix(b"\0").filter(|home| home.starts_with(b"/")).map(|home| os_string(home).into());
         Ok(connection)
@@ -106,7 +109,7 @@ impl Connection {
                 request.extend(line.iter().chain(b"\n"));
             }
         }
-        let bytes = self.exchange(&request, max_answer, ANSWER_TIME).await?;
+        let bytes = self.exchange(&request, max_answer, SILENCE).await?;
         Ok(Answer { bytes, separator: format!("\0{}-\0", self.output.marker).into() })
     }
 
@@ -117,14 +120,14 @@ impl Connection {
             self.stdin.write_all(request).await.ok();
             std::future::pending().await
         };
-        let answered = timeout(patience, async {
-            tokio::select! { answer = self.output.next_answer(max_answer) => answer, never = send => never }
+        let answered = timeout(ANSWER_TIME, async {
+            tokio::select! { answer = self.output.next_answer(max_answer, patience) => answer, never = send => never }
         });
         match answered.await {
             Ok(Ok(Some(answer))) => Ok(answer),
             Ok(Ok(None)) => Err(self.post_mortem().await),
             Ok(Err(cause)) => Err(cause),
-            Err(_) => Err(format!("it did not answer within {} seconds", patience.as_secs())),
+            Err(_) => Err(format!("it did not finish its answer within {} seconds", ANSWER_TIME.as_secs())),
         }
     }
 
@@ -140,7 +143,7 @@ impl Connection {
 
 impl Output {
     /// Everything up to the next end-of-answer mark, or `None` if the stream ends first.
-    async fn next_answer(&mut self, max_bytes: usize) -> Result<Option<Vec<u8>>, String> {
+    async fn next_answer(&mut self, max_bytes: usize, patience: Duration) -> Result<Option<Vec<u8>>, String> {
         let mark = format!("\0{}.\0", self.marker);
         let mut searched = 0;
         loop {
@@ -157,7 +160,12 @@ impl Output {
             }
             searched = self.unread.len().saturating_sub(mark.len());
             self.unread.reserve(64 << 10);
-            if self.stdout.read_buf(&mut self.unread).await.map_err(|error| error.to_string())? == 0 {
+            let read = timeout(patience, self.stdout.read_buf(&mut self.unread)).await;
+            if read
+                .map_err(|_| format!("it did not answer within {} seconds", patience.as_secs()))?
+                .map_err(|error| error.to_string())?
+                == 0
+            {
                 return Ok(None);
             }
         }

@@ -95,7 +95,7 @@ impl Backend for Exec {
             real.starts_with(b"/").then_some(Ok(Stat {
                 real: os_string(real).into(),
                 kind: kind(*letter.first()?)?,
-                size,
+                size: size.flatten(),
                 version,
             }))
         })
@@ -148,13 +148,13 @@ fn failure(letter: &[u8]) -> Option<FsError> {
     }
 }
 
-/// The size and version of each file, by its real path, from lines of `cksum`.
-fn versions(output: &[u8]) -> HashMap<Vec<u8>, (u64, String)> {
+/// The size and version of each file, by its real path. A line of `cksum` is `SUM SIZE PATH`, and one
+/// of `md5sum` is the same with nothing for the size.
+fn versions(output: &[u8]) -> HashMap<Vec<u8>, (Option<u64>, String)> {
     let parse = |line: &[u8]| {
         let mut words = line.splitn(3, |byte| *byte == b' ');
-        let mut number = || str::from_utf8(words.next()?).ok()?.parse::<u64>().ok();
-        let (checksum, size) = (number()?, number()?);
-        Some((words.next()?.to_vec(), (size, format!("{checksum:x}-{size:x}"))))
+        let (checksum, size) = (str::from_utf8(words.next()?).ok()?, str::from_utf8(words.next()?).ok()?);
+        Some((words.next()?.to_vec(), (size.parse().ok(), format!("{checksum}-{size}"))))
     };
     output.split(|byte| *byte == b'\n').filter_map(parse).collect()
 }

@@ -98,14 +98,14 @@ impl Files {
             return Err(FsError::Denied);
         };
         let (backend, anchor) = self.anchor(&mount)?;
-        let project = self.project.iter().flatten().find(|_| mount.anchor == Anchor::Project);
-        Ok(Placed {
-            backend,
-            root: mount.path.below(&anchor),
-            anchor,
-            fence: project.map(|project| project.real.clone()),
-            mount,
-        })
+        let root = mount.path.below(&anchor);
+        // In the user's home, the project's skill root is the user's own, whose links may lead anywhere.
+        let is_the_users_too =
+            |own: &Mount| own.links && matches!(&own.anchor, Anchor::Host(anchor) if own.path.below(anchor) == root);
+        let is_fenced = mount.anchor == Anchor::Project
+            && !(backend.is_local() && self.mounts.granted.iter().any(is_the_users_too));
+        let project = self.project.iter().flatten().find(|_| is_fenced);
+        Ok(Placed { backend, root, anchor, fence: project.map(|project| project.real.clone()), mount })
     }
 
     fn judge(&mut self, target: &Target) -> Result<Found, FsError> {

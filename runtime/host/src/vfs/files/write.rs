@@ -54,6 +54,14 @@ impl Files {
                 let root = Location { path: String::new(), ..file.clone() };
                 let folder = self.stat(&[root]).await.pop().ok_or(FsError::Absent)??.real;
                 check_output(&folder, path, &project, &self.mounts).map_err(WriteError::Refused)?;
+                if self.linked_skills.is_none() {
+                    self.linked_skills = Some(linked_skills(&project, &self.mounts).await);
+                }
+                if self.linked_skills.iter().flatten().any(|skill| folded(&path.below(&folder)).starts_with(skill)) {
+                    return Err(WriteError::Refused(
+                        "a write to a skill, or a skill root, that is linked from elsewhere",
+                    ));
+                }
                 // The folder is the user's, and may be large already, so the quota is on each call.
                 self.written += size as u64 + 4096;
                 if self.written > quota { Err(WriteError::Full) } else { Ok(Writer::Output { folder }) }
@@ -63,11 +71,34 @@ impl Files {
     }
 }
 
+/// As Windows and macOS compare it.
+fn folded(path: &Path) -> PathBuf {
+    path.iter().map(|segment| segment.to_string_lossy().trim_end_matches(['.', ' ']).to_lowercase()).collect()
+}
+
+/// Where the skill roots, their entries and those entries' skill files really are, folded.
+async fn linked_skills(project: &Path, mounts: &Mounts) -> Vec<PathBuf> {
+    let disk = Local::shared();
+    let real = async |paths: Vec<PathBuf>| -> Vec<PathBuf> {
+        disk.stat(paths).await.into_iter().flatten().flatten().map(|stat| stat.real).collect()
+    };
+    let roots =
+        real([&[project.join(".dsh/skills"), project.join(".agents/skills")][..], &mounts.never_written].concat())
+            .await;
+    let mut below = Vec::new();
+    for (root, entries) in roots.iter().zip(disk.list(roots.clone()).await.unwrap_or_default()) {
+        below.extend(
+            entries
+                .into_iter()
+                .flatten()
+                .flat_map(|entry| [root.join(&entry.name).join("SKILL.md"), root.join(entry.name)]),
+        );
+    }
+    [roots, real(below).await].concat().iter().map(|path| folded(path)).collect()
+}
+
 /// The rule that keeps `path` below the output `folder` from being written, if one does. All are real paths.
 fn check_output(folder: &Path, path: &RelativePath, project: &Path, mounts: &Mounts) -> Result<(), &'static str> {
-    let folded = |path: &Path| -> PathBuf {
-        path.iter().map(|segment| segment.to_string_lossy().trim_end_matches(['.', ' ']).to_lowercase()).collect()
-    };
     let (target, folder) = (folded(&path.below(folder)), folded(folder));
     let guarded = || mounts.never_written.iter().chain(mounts.off_limits.iter()).map(|path| folded(path));
 

@@ -95,7 +95,10 @@ impl Writer {
             return Err(WriteError::Full);
         }
         self.put_below(&root, path, content)?;
-        *usage = Some((used, counted));
+        // A plugin cannot delete a folder, so one that it has emptied must not go on counting.
+        let folders = std::path::Path::new(path.as_str()).ancestors().skip(1).filter(|_| content.is_none());
+        let emptied = folders.take_while(|folder| *folder != "" && root.remove_dir(folder).is_ok()).count() as u64;
+        *usage = Some((used.saturating_sub(emptied * BYTES_PER_ENTRY), counted));
         Ok(())
     }
 
@@ -113,7 +116,8 @@ impl Writer {
             }
             folder = self.unless_repository(folder.open_dir_nofollow(segment)?)?;
         }
-        if folder.symlink_metadata(name).is_ok_and(|found| !found.is_file()) {
+        let old = folder.symlink_metadata(name).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Err(THROUGH_A_LINK);
         }
         let Some(content) = content else { return Ok(folder.remove_file(name)?) };
@@ -121,9 +125,13 @@ impl Writer {
         // A rename replaces a link that has appeared since, and does not follow it.
         let draft = format!(".stockade-{:016x}.tmp", getrandom::u64().map_err(io::Error::other)?);
         let mut file = folder.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
-        let saved =
-            file.write_all(content).and_then(|()| file.sync_data()).and_then(|()| folder.rename(&draft, &folder, name));
-        Ok(saved.inspect_err(|_| drop(folder.remove_file(&draft)))?)
+        let save = || {
+            old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+            file.write_all(content)?;
+            file.sync_data()?;
+            folder.rename(&draft, &folder, name)
+        };
+        Ok(save().inspect_err(|_| drop(folder.remove_file(&draft)))?)
     }
 
     /// An output folder may hold projects that the host has never heard of.
