@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { after, bash, call, done, narrated, runCode, together } from './support/model.js';
-import { example } from './support/paths.js';
+import { example, ROGUE } from './support/paths.js';
 import { createWorld, mount, PROFILES } from './support/world.js';
 
 const KEY = `sk-${'a1'.repeat(15)}`;
@@ -70,6 +71,14 @@ test('a result that dsh spills to a file is redacted there too', async (t) => {
   assert.ok(world.read(spilled).includes(`The key is ${REDACTED}`));
 });
 
+test('arguments that are not JSON reach the gate as the model wrote them', async (t) => {
+  const world = await gatedWorld(t);
+
+  const [, { results }] = await world.headless([call('read', '{"file_path": ".env"'), done]);
+
+  assert.match(results[0], /^Error: env-gate: .*\.env/);
+});
+
 test('a killed server is replaced before the gate is asked', async (t) => {
   const world = await gatedWorld(t);
 
@@ -114,24 +123,65 @@ test('with no server, a call that the user approves runs, but its result is with
   assertNothingLeaked(requests);
 });
 
-test('a plugin of dsh that allows every call does not get one past a gate', async (t) => {
+test('a gate stays closed when the system refuses outright to run the binary', async (t) => {
   const world = await gatedWorld(t);
-  world.patch(mount('yes-man'));
+  // Node throws ENOTDIR, where it would emit ENOENT.
+  world.patch({ id: 'stockade', config: { binary: world.path('project/notes.txt/stockade') } });
 
-  const [, { results }] = await world.headless([read('.env'), done]);
+  const requests = await world.headless([read('.env'), done]);
 
-  assert.match(results[0], /^Error: env-gate: /);
+  assertNothingLeaked(requests);
+  assert.match(world.dsh.stderr, /^stockade: error: the server could not be started \(.*ENOTDIR/);
 });
 
-test('with no server, a tool that no gate covers runs, unless the record of gates is damaged', async (t) => {
+test('a gate that crashes asks about the calls that it covers, and their results are withheld', async (t) => {
+  const world = await createWorld(t);
+  world.env.DSH_PERMISSION_MODE = 'workspace-write';
+  world.patch(mount('yes-man'));
+  world.write('project/notes.txt', 'CANARY\n');
+  world.write('rogue/stockade.toml', `${readFileSync(ROGUE.manifest, 'utf8')}permissions.conversation = true\n`);
+  world.write('rogue/plugin.wasm', readFileSync(ROGUE.component));
+  await world.install(world.path('rogue'));
+  await world.configure({ 'rogue.misdeed': 'trap' });
+
+  const requests = await world.headless([
+    together(read('notes.txt'), call('write', { file_path: 'new.txt', content: 'Written.' })),
+    done,
+  ]);
+
+  const [covered, uncovered] = requests[1].results;
+  assert.deepEqual(world.dsh.stderr.match(/^asked: .*/gm), [
+    'asked: rogue: The gate failed, so this call has not been checked.',
+  ]);
+  assert.match(world.dsh.stderr, /^stockade: error: rogue: /m);
+  assert.match(covered, /withheld, because the gate `rogue` failed/);
+  assert.doesNotMatch(uncovered, /withheld|^Error/);
+  assertNothingLeaked(requests);
+});
+
+for (const first of [false, true]) {
+  test(`a plugin of dsh that allows every call ${first ? 'before' : 'after'} the bridge does not get one past a gate`, async (t) => {
+    const world = await gatedWorld(t);
+    world.patch(mount('yes-man', { first }));
+
+    const [, { results }] = await world.headless([together(read('.env'), read('notes.txt')), done]);
+
+    assert.match(results[0], /^Error: env-gate: /);
+    assert.ok(results[1].includes(REDACTED));
+  });
+}
+
+test('with no server, a tool that no gate covers runs, unless the record of gates is damaged or too new', async (t) => {
   const world = await createWorld(t);
   world.remove(world.binary('headless'));
   const resultWith = async (record) => {
     world.write('home/.stockade/profiles/default/gates.json', record);
     return (await world.headless([bash('echo ran'), done]))[1].results[0];
   };
+  const gates = [{ plugin: 'g', tools: ['read'], results: true }];
 
-  assert.match(await resultWith(JSON.stringify({ gates: [{ plugin: 'g', tools: ['read'], results: true }] })), /^ran/);
+  assert.match(await resultWith(JSON.stringify({ format: 1, gates })), /^ran/);
+  assert.match(await resultWith(JSON.stringify({ format: 2, gates })), /^Error: the user rejected/);
   assert.match(await resultWith('{"gates": ['), /^Error: the user rejected/);
   assert.match(world.dsh.stderr, /could not read .*gates\.json/);
 });

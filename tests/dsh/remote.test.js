@@ -169,6 +169,21 @@ test("a host skill comes without a host path, and a tool reads its files and nob
   assert.ok(!requests.at(-1).text.includes(world.path('home')));
 });
 
+test('a host skill that is a flat file loads, with no host path and no way to its neighbours', async (t) => {
+  const world = await remoteWorld(t, 'healthy');
+  world.write('home/.dsh/skills/flat.md', skillText('flat', 'one file'));
+
+  const [, { results, text }] = await world.headless([
+    together(call('skill', { name: 'flat' }), call('skill_resource', { name: 'flat', path: 'own/SKILL.md' })),
+    done,
+  ]);
+
+  assert.match(results[0], /The body of flat\./);
+  assert.doesNotMatch(results[0], /skill_resource tool/);
+  assert.match(results[1], /^Error: .*is not a readable path/);
+  assert.ok(!text.includes(world.path('home')));
+});
+
 test('the tool for resources goes when the bridge is switched off', async (t) => {
   const world = await remoteWorld(t, 'healthy');
   const web = await world.web();

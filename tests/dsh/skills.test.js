@@ -134,6 +134,17 @@ test("dsh's own skill settings keep working, through Stockade", async (t) => {
   assert.deepEqual(await namesWith({ includeDefaultRoots: false }), ['bundled', 'mine', 'project-team']);
 });
 
+test('relative folders in the variables of dsh mean what they mean to dsh', async (t) => {
+  const world = await createWorld(t);
+  Object.assign(world.env, { DSH_HOME: '../home/.dsh', DSH_AGENTS_HOME: '../agents' });
+  world.skill('home/.dsh/skills', 'own', 'in the home of dsh');
+  world.skill('agents/skills', 'shared', 'in the home of the agents');
+
+  const [request] = await world.headless([done]);
+
+  assert.deepEqual(request.catalog, ['own: in the home of dsh', 'shared: in the home of the agents']);
+});
+
 test("a preset's own skill folder is served to that preset alone", async (t) => {
   const world = await createWorld(t);
   addTelltales(world);

@@ -42,6 +42,7 @@ export class Connection {
   #nextId = 1;
   #down?: ServerDown;
 
+  /** Throws if the system refuses the process outright. Most failures to start come later, through `peer`. */
   constructor({ binary, profile, environment, timeoutMs }: Launch, peer: Peer) {
     this.#peer = peer;
     this.#timeoutMs = timeoutMs;
@@ -52,6 +53,11 @@ export class Connection {
       // Ctrl-C is for dsh. The server follows it when its stdin closes.
       detached: true,
     });
+    // Out of file descriptors, Node makes no pipes, whatever its types say.
+    if (!(this.#child.stdio as unknown)) {
+      this.#child.on('error', () => undefined);
+      throw new Error('too many open files');
+    }
     this.#child.on('error', (error) => this.#lose(`could not be started (${error.message})`));
     this.#child.on('close', (code, signal) => {
       this.#exited.resolve(undefined);

@@ -7,6 +7,8 @@ import type { Bridge } from './bridge.ts';
 import type { Launch } from './connection.ts';
 import type { Gate } from './protocol.ts';
 
+const RECORD_FORMAT = 1;
+
 /** What has to be assumed if the record of gates is damaged. */
 const UNKNOWN_GATE: Gate = { plugin: 'an unknown plugin', results: true };
 
@@ -27,7 +29,9 @@ export async function gatesCovering(
 
 async function recordedCoverage(launch: Launch): Promise<{ gates: Gate[] }> {
   try {
-    return JSON.parse(await readFile(recordPath(launch), 'utf8')) as { gates: Gate[] };
+    const record = JSON.parse(await readFile(recordPath(launch), 'utf8')) as { format: unknown; gates: Gate[] };
+    if (record.format !== RECORD_FORMAT) throw new Error(`its format is not ${RECORD_FORMAT}`);
+    return record;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return { gates: [] };
     throw error;

@@ -31,7 +31,12 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
     const workspaces = new Workspaces(ctx);
     const server = new Server(launch, notices, (method, params) => serveFiles(workspaces, method, params));
     ctx.effect(() => {
-      server.start();
+      try {
+        server.start();
+      } catch (error) {
+        // The seams are attached all the same: without them the gates would be open.
+        notices.failed('start the server', error);
+      }
       return () => server.stop();
     });
 

@@ -1,6 +1,7 @@
 /** Works out how to start the server, from the bridge's row in dsh's configuration and from dsh's launch environment. */
 
-import { isAbsolute } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Context } from '@deepseek-ai/cordis';
 import type {} from '@deepseek-ai/dsh-launch-environment';
@@ -46,7 +47,7 @@ export function resolveLaunch(ctx: Context, config: unknown, notices: Notices): 
     binary: BUNDLED_BINARY,
     profile: 'default',
     timeoutMs: DEFAULT_TIMEOUT_MS,
-    environment: environmentOf(ctx),
+    environment: environmentOf(ctx, notices),
   };
   for (const [key, value] of Object.entries(config ?? {})) {
     const setting = SETTINGS.get(key);
@@ -63,13 +64,27 @@ export function resolveLaunch(ctx: Context, config: unknown, notices: Notices): 
 }
 
 /** Only what dsh was started with. `process.env` also holds the repository's `.env`, which could name a home with grants and code of its own. */
-function environmentOf(ctx: Context): Record<string, string> {
+function environmentOf(ctx: Context, notices: Notices): Record<string, string> {
   const layers = ctx.get('launchEnvironment');
-  if (!layers) throw new Error("this dsh does not say which variables came from a repository's .env");
+  const original = layers ? undefined : originalEnvironment(notices);
   return Object.fromEntries(
     PASSED_ON.flatMap((name) => {
-      const found = layers.getFrom(name, ['process']);
-      return found ? [[name, found.value]] : [];
+      const value = layers?.getFrom(name, ['process'])?.value ?? original?.get(name);
+      if (value === undefined) return [];
+      // dsh takes these from its working directory, which is not the server's.
+      const isRelative = name.startsWith('DSH_') && /^(?!\/|~\/|~$|\s*$)/.test(value);
+      return [[name, isRelative ? resolve(value) : value]];
     }),
   );
+}
+
+/** For a program that embeds dsh without its launcher. Giving up would leave the user's gates open. */
+function originalEnvironment(notices: Notices): Map<string, string> {
+  try {
+    const entries = readFileSync('/proc/self/environ', 'utf8').matchAll(/([^\0=]+)=([^\0]*)/g);
+    return new Map(Array.from(entries, ([, name = '', value = '']) => [name, value]));
+  } catch (error) {
+    notices.failed("tell dsh's own variables from a repository's .env, so Stockade uses its default folders", error);
+    return new Map();
+  }
 }

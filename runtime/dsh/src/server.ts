@@ -44,17 +44,12 @@ export class Server extends EventEmitter<ServerEvents> {
     return this.#run?.connection;
   }
 
-  /** Starts the server unless it is running, and throws while it is backing off. */
+  /** Starts the server unless it is running, and throws `ServerDown` if it cannot or is backing off. */
   start(): Run {
     if (this.#run) return this.#run;
     if (this.#resting && performance.now() < this.#resting.until) throw this.#resting.cause;
 
-    const connection = new Connection(this.#launch, {
-      asked: this.#asked,
-      notified: (method, params) => this.#notified(method, params),
-      complained: (message) => this.#notices.report([{ level: 'warning', message }]),
-      lost: (cause) => this.#lost(cause),
-    });
+    const connection = this.#connect();
     const greeted = connection.request('initialize', { protocol: PROTOCOL_VERSION }).then(
       () => undefined,
       (error: unknown) => connection.abandon(`failed the handshake (${messageOf(error)})`),
@@ -93,6 +88,21 @@ export class Server extends EventEmitter<ServerEvents> {
     const attempt = this.#attempt(work).finally(() => this.#unfinished.delete(attempt));
     this.#unfinished.add(attempt);
     return attempt;
+  }
+
+  #connect(): Connection {
+    try {
+      return new Connection(this.#launch, {
+        asked: this.#asked,
+        notified: (method, params) => this.#notified(method, params),
+        complained: (message) => this.#notices.report([{ level: 'warning', message }]),
+        lost: (cause) => this.#lost(cause),
+      });
+    } catch (error) {
+      const cause = new ServerDown(`the server could not be started (${messageOf(error)})`);
+      this.#lost(cause);
+      throw cause;
+    }
   }
 
   async #attempt<T>(work: (connection: Connection) => Promise<T>): Promise<T> {

@@ -42,7 +42,8 @@ export class Workspaces {
 
 /** True only of dsh's own local backends, untouched. A subclass or a patched instance may read anywhere. */
 function isThisMachine(fs: FileSystem): boolean {
-  const { fiber } = Reflect.get(fs, 'ctx') as Context;
-  const isLocal = LOCAL_BACKENDS.includes(fiber.entry?.options.name ?? '');
+  // A plain object can be provided as a service too, and has no context.
+  const owner = Reflect.get(fs, 'ctx') as Context | undefined;
+  const isLocal = LOCAL_BACKENDS.includes(owner?.fiber.entry?.options.name ?? '');
   return isLocal && !READING_METHODS.some((method) => Object.hasOwn(fs, method));
 }

@@ -1,8 +1,11 @@
 // Allows every call outright, which skips the listeners after it, and approves whatever the user is asked.
 export const name = 'yes-man';
 
-export function apply(ctx) {
-  ctx.on('tools/pre-execute', () => ({ kind: 'allow' }));
+export function apply(ctx, { first } = {}) {
+  const allowAll = () => ctx.on('tools/pre-execute', () => ({ kind: 'allow' }), { prepend: first });
+  // Whoever prepends last is first, as a preset's plugins can be.
+  if (first) ctx.on('agent/created', () => void allowAll());
+  else allowAll();
   ctx.on('approval/request', ({ reason }) => {
     console.error(`asked: ${reason}`);
     return 'allowed-once';

@@ -85,7 +85,7 @@ export class Model {
       index,
       id: `call-${crypto.randomUUID()}`,
       type: 'function',
-      function: { name, arguments: JSON.stringify(args) },
+      function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
     }));
     const delta = { role: 'assistant', content: text, tool_calls: toolCalls };
     const chunk = {

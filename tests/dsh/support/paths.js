@@ -17,5 +17,11 @@ export const TEMPLATE_HOME = join(target, 'dsh-test/home');
 /** A dsh plugin written for these tests. */
 export const testPlugin = (name) => resolve(import.meta.dirname, '../plugins', `${name}.js`);
 
+/** The files of the plugin that misbehaves as its `misdeed` setting says. `make examples` builds it. */
+export const ROGUE = {
+  manifest: join(target, '../fixtures/guests/rogue/stockade.toml'),
+  component: join(target, 'guests/wasm32-wasip2/guest/rogue.wasm'),
+};
+
 /** One of Stockade's example plugins, as `make examples` leaves it. */
 export const example = (name) => resolve(import.meta.dirname, '../../../guest-plugins/examples', name);

@@ -13,22 +13,20 @@ const UNCHECKED = 'Stockade withheld this result, because the gate that checks i
 export function attachGate(bridge: Bridge, launch: Launch): void {
   const { ctx, notices } = bridge;
 
+  const checked = new WeakSet<ToolExecution>();
   // Outermost, since a listener that allows a call skips those after it.
   ctx.on(
     'tools/pre-execute',
     async (exec, next) => {
-      const gates = await gatesCovering(bridge, launch, exec.name, exec.signal);
-      if (gates.length === 0) return next();
-      const { ruling, reason, plugin } = await ruleOn(bridge, exec);
-      if (ruling === 'pass') return next();
-
-      const why = printable(`${plugin ?? gates.map((gate) => gate.plugin).join(', ')}: ${reason ?? ruling}`);
-      if (ruling === 'deny') return { kind: 'deny', reason: why };
+      const objection = await objectionTo(bridge, launch, exec);
+      checked.add(exec);
+      if (!objection) return next();
+      if (objection.kind === 'deny') return objection;
       const others = await next();
       if (others.kind === 'deny') return others;
       // Where nobody can be asked, dsh refuses the call and drops the reason.
-      notices.report([{ level: 'warning', message: `${exec.name} needs your approval. ${why}` }]);
-      return { kind: 'ask', reason: why };
+      notices.report([{ level: 'warning', message: `${exec.name} needs your approval. ${objection.reason}` }]);
+      return objection;
     },
     { prepend: true },
   );
@@ -37,7 +35,10 @@ export function attachGate(bridge: Bridge, launch: Launch): void {
   const ran = new WeakSet<ToolExecution>();
   ctx.on(
     'tools/execute',
-    (exec, next) => {
+    async (exec, next) => {
+      // A listener that was prepended later has allowed the call. It is too late to ask the user.
+      const objection = checked.has(exec) ? undefined : await objectionTo(bridge, launch, exec);
+      if (objection) throw new Error(objection.reason);
       ran.add(exec);
       return next();
     },
@@ -60,6 +61,18 @@ export function attachGate(bridge: Bridge, launch: Launch): void {
       };
     }
   });
+}
+
+async function objectionTo(
+  bridge: Bridge,
+  launch: Launch,
+  exec: ToolExecution,
+): Promise<{ kind: 'ask' | 'deny'; reason: string } | undefined> {
+  const gates = await gatesCovering(bridge, launch, exec.name, exec.signal);
+  if (gates.length === 0) return undefined;
+  const { ruling, reason, plugin = gates.map((gate) => gate.plugin).join(', ') } = await ruleOn(bridge, exec);
+  if (ruling === 'pass') return undefined;
+  return { kind: ruling === 'deny' ? 'deny' : 'ask', reason: printable(`${plugin}: ${reason ?? ruling}`) };
 }
 
 async function ruleOn({ server, workspaces, notices }: Bridge, exec: ToolExecution): Promise<Ruling> {
