@@ -43,7 +43,7 @@ lint: dsh-lint ts-lint | wasm-target
 	cargo clippy --locked --target $(WASM) --target-dir target/guests --workspace --exclude stockade --exclude stockade-host -- -D warnings
 
 examples: ts-examples | wasm-target
-	cargo build --locked --profile guest --target $(WASM) --target-dir target/guests $(RUST_EXAMPLES:%=--package %)
+	cargo build --locked --profile guest --target $(WASM) --target-dir target/guests --package rogue $(RUST_EXAMPLES:%=--package %)
 	for name in $(RUST_EXAMPLES); do cp $(GUESTS)/$$(echo $$name | tr - _).wasm guest-plugins/examples/$$name/plugin.wasm; done
 
 dist: $(RELEASE_BIN) dsh-dist

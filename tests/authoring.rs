@@ -61,6 +61,10 @@ fn every_kind_works(language: &str, after_new: impl Fn(&Scratch, &str)) {
         ]);
         assert_effect(&scratch, kind, &name);
     }
+    // An edit is tested even if its author forgot to build.
+    let source = format!("project/{language}-prompt/src/{}", if language == "rust" { "lib.rs" } else { "index.ts" });
+    scratch.write(&source, scratch.read(&source).replace("Answer in", "Reply in"));
+    assert_has(scratch.run(&["plugin", "test", &format!("{language}-prompt")]).stdout, "Reply in French");
 }
 
 #[test]

@@ -53,8 +53,8 @@ fn the_archive_runs_the_main_job() {
 fn cargo_install_from_git_runs_the_main_job() {
     let scratch = Scratch::new().with_toolchains();
     let source = format!("file://{}", repository().display());
-    // Its own target folder, so that the build shares nothing with the checkout's but is quick the next time.
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("install");
+    // The dependencies that `make dist` has built are used again. Stockade's own crates are built from the clone.
+    let target = repository().join("target");
     succeed(
         scratch
             .other("cargo")

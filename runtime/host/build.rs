@@ -1,5 +1,8 @@
 //! Compiles the built-in plugins to components, for `plugins::builtin` to embed.
 
+// The rule on the disk is the library's, not the build's.
+#![allow(clippy::disallowed_methods)]
+
 use std::env;
 use std::error::Error;
 use std::path::PathBuf;
@@ -35,6 +38,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         )
         .into());
     }
-    println!("cargo::rustc-env=BUILT_IN_COMPONENTS={}", target_dir.join(TARGET).join("guest").display());
+    // Copied, because another build may replace what is in the shared folder.
+    for component in BUILT_INS.map(|plugin| format!("{}.wasm", plugin.replace('-', "_"))) {
+        std::fs::copy(target_dir.join(TARGET).join("guest").join(&component), out_dir.join(&component))?;
+    }
     Ok(())
 }

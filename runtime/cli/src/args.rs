@@ -187,7 +187,7 @@ pub enum Author {
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
-    /// Run the scenarios in tests/ in the sandbox
+    /// Run the scenarios in tests/ in the sandbox, building first if a source has changed
     Test {
         #[arg(default_value = ".")]
         dir: PathBuf,

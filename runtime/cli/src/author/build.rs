@@ -9,6 +9,7 @@ use stockade_host::install::{COMPONENT_FILE, NPM};
 use stockade_host::manifest::{MANIFEST_FILE, Manifest};
 use stockade_host::{Candidate, Error, text};
 
+use super::sources::{BUILT_FROM, last_saved};
 use crate::output::Failure;
 
 const TARGET: &str = "wasm32-wasip2";
@@ -18,7 +19,7 @@ pub async fn run(dir: &Path) -> Result<Candidate, Failure> {
     Manifest::parse(&manifest_text(dir)?).map_err(Error::on(&dir.join(MANIFEST_FILE)))?;
     if dir.join("Cargo.toml").exists() {
         let component = cargo(dir)?;
-        std::fs::copy(&component, dir.join(COMPONENT_FILE)).map_err(Error::on(&component))?;
+        std::fs::write(dir.join(COMPONENT_FILE), std::fs::read(&component).map_err(Error::on(&component))?)?;
     } else if dir.join("package.json").exists() {
         if !dir.join("node_modules").exists() {
             io::stderr().write_all(&run_in(dir, NPM, &["install", "--ignore-scripts"])?)?;
@@ -31,6 +32,13 @@ pub async fn run(dir: &Path) -> Result<Candidate, Failure> {
         )));
     }
     super::check(dir).await
+}
+
+/// Checks the package, building it first if a source is newer, so that old code is never tested or packed.
+pub async fn if_stale(dir: &Path) -> Result<Candidate, Failure> {
+    let newest = |entries: &[&str]| last_saved(dir, entries).into_iter().filter_map(|(_, saved)| saved).max();
+    let can_build = newest(&["Cargo.toml", "package.json"]).is_some() && newest(&["src"]).is_some();
+    if can_build && newest(&BUILT_FROM) > newest(&[COMPONENT_FILE]) { run(dir).await } else { super::check(dir).await }
 }
 
 pub fn manifest_text(dir: &Path) -> Result<String, Failure> {

@@ -3,24 +3,24 @@
 use std::fs;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use stockade_host::Runtime;
+use stockade_host::manifest::MANIFEST_FILE;
 
+use super::sources::{BUILT_FROM, last_saved};
 use super::{build, fetch, test};
 use crate::args::Terms;
 use crate::commands::install;
 use crate::output::{DIM, Done, Failure, Output, Page, RED, tell};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
-/// What a build reads. The rest of the folder is what it writes.
-const SOURCES: [&str; 7] = ["src", "tests", "assets", "stockade.toml", "Cargo.toml", "package.json", "tsconfig.json"];
 
 pub async fn run(dir: &Path, yes: bool, runtime: &Runtime, output: Output) -> Done {
     build::manifest_text(dir)?;
     let (mut built_from, mut log) = (Vec::new(), None);
     loop {
-        let sources = last_saved(dir);
+        let sources = last_saved(dir, &[&BUILT_FROM[..], &[MANIFEST_FILE, "assets", "tests"]].concat());
         if sources != built_from {
             built_from = sources;
             match reload(dir, yes, runtime, output, &mut log).await {
@@ -46,23 +46,6 @@ async fn reload(dir: &Path, yes: bool, runtime: &Runtime, output: Output, log: &
     }
     install::add(fetch(dir).source, None, Terms { yes, sha256: None }, runtime, output).await?;
     if dir.join("tests").exists() { test::run(dir, runtime, output).await } else { Ok(()) }
-}
-
-fn last_saved(dir: &Path) -> Vec<(PathBuf, Option<SystemTime>)> {
-    let (mut unvisited, mut files) = (SOURCES.map(|source| dir.join(source)).to_vec(), Vec::new());
-    while let Some(path) = unvisited.pop() {
-        match fs::read_dir(&path).ok().filter(|_| !path.is_symlink()) {
-            Some(entries) => unvisited.extend(
-                entries
-                    .flatten()
-                    .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-                    .map(|entry| entry.path()),
-            ),
-            None => files.push((path.clone(), fs::metadata(&path).and_then(|file| file.modified()).ok())),
-        }
-    }
-    files.sort();
-    files
 }
 
 struct Tail {

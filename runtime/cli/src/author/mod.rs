@@ -5,6 +5,7 @@ mod dev;
 mod expect;
 mod new;
 mod scenario;
+mod sources;
 mod test;
 
 use std::path::Path;
@@ -29,7 +30,7 @@ pub async fn run(command: Author, runtime: &Runtime, output: Output) -> Done {
         Author::Test { dir } => test::run(&dir, runtime, output).await,
         Author::Dev { dir, yes } => dev::run(&dir, yes, runtime, output).await,
         Author::Pack { dir } => {
-            let candidate = check(&dir).await?;
+            let candidate = build::if_stale(&dir).await?;
             let archive = dir.join(format!("{}-{}.tgz", candidate.consent.name, candidate.consent.version));
             std::fs::write(&archive, candidate.to_tgz()?).map_err(stockade_host::Error::on(&archive))?;
             let (archive, sha256) = (archive.display().to_string(), check(&archive).await?.consent.sha256);

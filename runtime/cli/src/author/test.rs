@@ -7,7 +7,7 @@ use serde_json::json;
 use stockade_host::{Diagnostic, Runtime};
 
 use super::scenario::Scenario;
-use super::{build, check, expect};
+use super::{build, expect};
 use crate::output::{DIM, Done, Failure, Output, PLAIN, RED, count, with_progress};
 
 /// What a scenario is run against.
@@ -28,7 +28,7 @@ struct Tested {
 pub async fn run(dir: &Path, runtime: &Runtime, output: Output) -> Done {
     let subject = match runtime.built_in_with(&build::manifest_text(dir)?) {
         Some(name) => Subject::BuiltIn(name),
-        None => check(dir).await.map(|_| Subject::Folder(dir.into()))?,
+        None => build::if_stale(dir).await.map(|_| Subject::Folder(dir.into()))?,
     };
     let entries = std::fs::read_dir(dir.join("tests")).into_iter().flatten().flatten();
     let mut files: Vec<_> = entries

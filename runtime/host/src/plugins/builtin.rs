@@ -17,7 +17,7 @@ macro_rules! embed {
     ($folder:literal, $component:literal) => {
         (
             include_str!(concat!("../../../../guest-plugins/", $folder, "/stockade.toml")),
-            include_bytes!(concat!(env!("BUILT_IN_COMPONENTS"), "/", $component)),
+            include_bytes!(concat!(env!("OUT_DIR"), "/", $component)),
         )
     };
 }

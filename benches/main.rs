@@ -1,0 +1,63 @@
+//! `make bench`: each figure beside its peer from the same run, with every limit and check on.
+//!
+//! Arguments pick groups by name. A full run also writes target/bench/chart.svg.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod catalog;
+mod pipe;
+mod report;
+mod server;
+mod steps;
+#[allow(dead_code, unused_imports)]
+#[path = "../tests/support/mod.rs"]
+mod support;
+
+use std::time::Instant;
+
+use report::Row;
+
+type Group = fn() -> Vec<Row>;
+
+const GROUPS: [(&str, Group); 7] = [
+    ("catalog", catalog::scans),
+    ("remote", catalog::remote),
+    ("steps", steps::in_the_library),
+    ("serve", server::pre_step),
+    ("prompt", server::prompt),
+    ("fairness", server::beside_a_spinner),
+    ("memory", server::memory),
+];
+
+fn main() {
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    if arguments == [catalog::DELAY_COMMAND, "sh"] {
+        return catalog::delayed_shell();
+    }
+    println!("| Work | Stockade | Peer | Result | Target | |\n|---|---|---|---|---|---|");
+    let chosen =
+        GROUPS.iter().filter(|(name, _)| arguments.is_empty() || arguments.iter().any(|argument| argument == name));
+    let rows: Vec<_> = chosen.flat_map(|(_, group)| group()).inspect(|row| println!("{row}")).collect();
+    if arguments.is_empty() {
+        let folder = support::repository().join("target/bench");
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join("chart.svg"), report::chart(&rows)).unwrap();
+    }
+}
+
+/// Seconds.
+fn timed<T>(work: impl FnOnce() -> T) -> f64 {
+    let started = Instant::now();
+    std::hint::black_box(work());
+    started.elapsed().as_secs_f64()
+}
+
+fn percentile(percent: usize, samples: impl IntoIterator<Item = f64>) -> f64 {
+    let mut samples: Vec<_> = samples.into_iter().collect();
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() * percent / 100]
+}
+
+fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
+    percentile(50, samples)
+}
