@@ -117,6 +117,20 @@ fn runtime_skills_settings_and_the_set_of_plugins_are_changes_that_carry_nothing
 }
 
 #[test]
+fn edits_that_race_with_the_listings_they_cause_are_never_lost() {
+    let scratch = Scratch::new();
+    let mut server = watching(["a", "b", "c"].iter().fold(&scratch, |scratch, name| scratch.skill(ROOT, name)));
+    for round in 0..30 {
+        let version = format!("v{round:02}");
+        for name in ["a", "b", "c"] {
+            scratch.write(&format!("{ROOT}/{name}/SKILL.md"), skill(name, &version));
+            server.send("skills/snapshot", json!({}));
+        }
+        server.await_catalog(&json!({}), |catalog| each(&catalog["skills"], "description") == [&version; 3]);
+    }
+}
+
+#[test]
 fn a_burst_gives_few_events() {
     let scratch = Scratch::new();
     let mut server = watching(scratch.folder(ROOT));

@@ -165,22 +165,16 @@ pub fn one_line(text: &str) -> String {
 
 /// One line of JSON. What a terminal would act on is escaped, which leaves the values as they are.
 pub fn print_json(document: &impl Serialize) -> io::Result<()> {
-    let mut json = serde_json::to_string(document)?;
-    if !json.is_ascii() || json.contains('\x7f') {
-        let escape = |mut escaped: String, piece: &str| {
-            match piece.chars().next_back().filter(|last| is_deceptive(*last)) {
-                Some(last) => {
-                    escaped += &format!("{}\\u{:04x}", &piece[..piece.len() - last.len_utf8()], u32::from(last))
-                }
-                None => escaped += piece,
-            }
-            escaped
-        };
-        json = json.split_inclusive(is_deceptive).fold(String::new(), escape);
+    let json = serde_json::to_string(document)? + "\n";
+    // serde_json has escaped everything below the space.
+    let starts = json.bytes().enumerate().filter(|(_, byte)| matches!(byte, 0x7f | 0xc0..));
+    let characters = starts.filter_map(|(at, _)| Some((at, json[at..].chars().next()?)));
+    let (mut stdout, mut written) = (io::stdout().lock(), 0);
+    for (at, character) in characters.filter(|(_, character)| is_deceptive(*character)) {
+        write!(stdout, "{}\\u{:04x}", &json[written..at], u32::from(character))?;
+        written = at + character.len_utf8();
     }
-    json.push('\n');
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(json.as_bytes())?;
+    stdout.write_all(&json.as_bytes()[written..])?;
     stdout.flush()
 }
 

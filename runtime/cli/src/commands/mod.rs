@@ -26,17 +26,18 @@ pub fn run(args: Args) -> ExitCode {
 
 fn dispatch(Args { global, command }: Args, output: Output) -> Done {
     let tokio = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-    let invocation = || Invocation::new(global);
+    // It lives as long as the process, whose exit frees it faster than dropping would.
+    let invocation = || Invocation::new(global).map(|invocation| &*Box::leak(Box::new(invocation)));
     let outcome = match command {
-        Command::Skills(command) => tokio.block_on(skills::run(command, &invocation()?, output)),
-        Command::Prompt => tokio.block_on(prompt::run(&invocation()?, output)),
-        Command::Replay { log } => tokio.block_on(replay::run(&log, &invocation()?, output)),
+        Command::Skills(command) => tokio.block_on(skills::run(command, invocation()?, output)),
+        Command::Prompt => tokio.block_on(prompt::run(invocation()?, output)),
+        Command::Replay { log } => tokio.block_on(replay::run(&log, invocation()?, output)),
         Command::Config(command) => config::run(command, &invocation()?.runtime, output),
         Command::Plugin(command) => tokio.block_on(plugin::run(command, &invocation()?.runtime, output)),
-        Command::Tools(command) => tokio.block_on(tools::run(command, &invocation()?, output)),
+        Command::Tools(command) => tokio.block_on(tools::run(command, invocation()?, output)),
         Command::Secret(command) => secret::run(command, &invocation()?.runtime, output),
         Command::Audit { plugin, last } => inspect::audit(plugin.as_deref(), last, &invocation()?.runtime, output),
-        Command::Doctor => tokio.block_on(inspect::doctor(&invocation()?, output)),
+        Command::Doctor => tokio.block_on(inspect::doctor(invocation()?, output)),
         Command::Compile { max_bytes, max_seconds } => {
             std::process::exit(stockade_host::run_compiler(max_bytes, max_seconds))
         }

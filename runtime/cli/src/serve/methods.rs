@@ -62,9 +62,16 @@ struct RuntimeSkill {
 }
 
 impl Server {
-    pub fn new(Invocation { runtime, place }: Invocation) -> Self {
+    pub fn new(Invocation { runtime, place }: &Invocation) -> Self {
         let (sessions, workspaces, observing) = Default::default();
-        Self { runtime, client: Arc::new(Client::new()), sessions, default_place: place, workspaces, observing }
+        Self {
+            runtime: runtime.clone(),
+            client: Arc::new(Client::new()),
+            sessions,
+            default_place: place.clone(),
+            workspaces,
+            observing,
+        }
     }
 
     pub async fn handle(self: Arc<Self>, method: String, params: Value) -> Answer {

@@ -28,7 +28,7 @@ const PROTOCOL: u64 = 1;
 /// After stdin closes, the longest wait for the answers still due.
 const LAST_CALL: Duration = Duration::from_secs(15);
 
-pub fn run(invocation: Invocation, tokio: &tokio::runtime::Runtime) -> Done {
+pub fn run(invocation: &Invocation, tokio: &tokio::runtime::Runtime) -> Done {
     let at_start = invocation.runtime.diagnostics();
     let changes = tokio.block_on(invocation.runtime.watch());
     let _context = tokio.enter();

@@ -165,9 +165,10 @@ impl Catalog {
             return part.clone();
         }
         let begun = Instant::now();
-        let (listing, footprint) = sandboxed::list(plugin, probe).await;
+        let (edited, still_known) = slot.as_ref().and_then(|part| part.tracked.if_only_edited()).unzip();
+        let (listing, footprint) = sandboxed::list(plugin, probe, still_known.unwrap_or_default()).await;
         // An incomplete one is never served again, but is kept so that listeners hear when it may have mended.
-        let tracked = self.watcher.track(footprint, Topic::Skills, key.1).await;
+        let tracked = self.watcher.track_after(edited, footprint, Topic::Skills, key.1).await;
         slot.insert(Arc::new(Part { listing, tracked, begun, plugin: plugin.clone() })).clone()
     }
 }

@@ -30,13 +30,15 @@ pub struct Listing {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Lists the project's skills if there is a `probe`, and otherwise the user's.
-pub async fn list(plugin: &Arc<Plugin>, probe: Option<&Probe>) -> (Listing, Footprint) {
+/// Lists the project's skills if there is a `probe`, and otherwise the user's. `footprint` is empty, but for hints.
+pub async fn list(plugin: &Arc<Plugin>, probe: Option<&Probe>, footprint: Footprint) -> (Listing, Footprint) {
     let limits = &plugin.spec.limits;
     let answer_bytes = limits.size(Limit::Skills).saturating_mul(BYTES_PER_SUMMARY).min(limits.size(Limit::Memory));
     let origin = if probe.is_some() { wit::Origin::Project } else { wit::Origin::User };
+    let mut job = job(plugin, probe, answer_bytes);
+    job.files.footprint = footprint;
     let Outcome { answer, mut files, diagnostics } = plugin
-        .call(job(plugin, probe, answer_bytes), async |instance| {
+        .call(job, async |instance| {
             let (guest, store) = instance.export(|exports| &exports.skill_provider)?;
             let answer = guest.call_list_skills(store, origin).await?;
             if let Ok(listing) = &answer {

@@ -15,7 +15,7 @@ use crate::text;
 /// What the host spends on each path that it remembers, besides the path's own bytes.
 const BYTES_PER_PATH: usize = 200;
 /// How much file content to hold at once. A larger batch saves a remote workspace round trips.
-const READ_BATCH_LOCAL: usize = 512 << 10;
+const READ_BATCH_LOCAL: usize = 1 << 20;
 const READ_BATCH_REMOTE: usize = 16 << 20;
 const FOLDERS_PER_BATCH: usize = 256;
 const MAX_REPORTS: usize = 100;

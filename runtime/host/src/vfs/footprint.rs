@@ -19,6 +19,8 @@ pub struct Footprint(Vec<Seen>);
 pub struct Seen {
     backend: Arc<dyn Backend>,
     stats: HashMap<OsString, Result<Stat, FsError>>,
+    /// Answers that are known to hold still. They count as seen only once they are asked for.
+    hints: HashMap<OsString, Stat>,
     listings: HashMap<PathBuf, u64>,
     /// Why the backend did not answer, if it ever did not.
     outage: Option<String>,
@@ -33,6 +35,7 @@ impl Footprint {
             self.0.push(Seen {
                 backend: backend.clone(),
                 stats: HashMap::new(),
+                hints: HashMap::new(),
                 listings: HashMap::new(),
                 outage: None,
                 interrupted: false,
@@ -70,8 +73,30 @@ impl Footprint {
 
     /// Whether a change to any of its files is sure to show in that file's version.
     pub fn is_settled(&self) -> bool {
-        let mut stats = self.0.iter().flat_map(|seen| seen.stats.values().flatten());
-        stats.all(|stat| stat.kind != Kind::File || stat.version.as_ref().is_some_and(|version| version.settled))
+        self.0.iter().flat_map(|seen| seen.stats.values().flatten()).all(is_settled)
+    }
+
+    /// An empty footprint for the next call, which need not ask again about anything but the `edited` files.
+    pub fn hints_without(&self, edited: &HashSet<PathBuf>) -> Self {
+        let mut next = Self::default();
+        for seen in &self.0 {
+            let found = seen.stats.iter().filter_map(|(path, stat)| Some((path, stat.as_ref().ok()?)));
+            let unchanged = found.filter(|(_, stat)| is_settled(stat) && !edited.contains(&stat.real));
+            next.on(&seen.backend).hints = unchanged.map(|(path, stat)| (path.clone(), stat.clone())).collect();
+        }
+        next
+    }
+
+    /// Whether both looked at the same local paths and folders, with each path ending at the same place.
+    pub fn has_the_same_paths_as(&self, other: &Self) -> bool {
+        let ([ours], [theirs]) = (self.0.as_slice(), other.0.as_slice()) else { return false };
+        let same_end = |(path, stat): (&OsString, &Result<Stat, FsError>)| match (stat, theirs.stats.get(path)) {
+            (Ok(ours), Some(Ok(theirs))) => {
+                ours.kind == theirs.kind && ours.real.as_os_str() == theirs.real.as_os_str()
+            }
+            (ours, theirs) => Some(ours) == theirs,
+        };
+        ours.listings == theirs.listings && ours.stats.len() == theirs.stats.len() && ours.stats.iter().all(same_end)
     }
 
     /// Asks everything again, in one batch for each backend, and says which footprints still hold.
@@ -96,8 +121,15 @@ impl Footprint {
 impl Seen {
     /// Asks about those of `paths` that are not known yet. Within a call, each has one answer.
     pub async fn fetch(&mut self, mut paths: Vec<PathBuf>) {
-        let mut asked = HashSet::new();
-        paths.retain(|path| !self.stats.contains_key(path.as_os_str()) && asked.insert(path.as_os_str().to_owned()));
+        let mut asked = HashSet::with_capacity(paths.len());
+        self.stats.reserve(paths.len());
+        paths.retain(|path| match self.hints.remove_entry(path.as_os_str()) {
+            Some((path, stat)) => {
+                self.stats.insert(path, Ok(stat));
+                false
+            }
+            None => !self.stats.contains_key(path.as_os_str()) && asked.insert(path.as_os_str().to_owned()),
+        });
         if !paths.is_empty() {
             let answers = each(self.unless_down(self.backend.stat(paths.clone())).await, paths.len());
             self.note_outage(&answers);
@@ -135,6 +167,7 @@ impl Seen {
 
     /// Drops the answers that a write to `path` has outdated: its own, and those of the folders above it.
     pub fn forget(&mut self, path: &Path) {
+        self.hints.clear();
         self.stats.remove(path.as_os_str());
         for folder in path.ancestors().skip(1) {
             if self.stat(folder).is_err() {
@@ -149,10 +182,6 @@ impl Seen {
 
     pub fn listed(&self) -> impl Iterator<Item = &PathBuf> {
         self.listings.keys()
-    }
-
-    pub fn has_file_at(&self, real: &Path) -> bool {
-        self.stats.values().flatten().any(|stat| stat.kind == Kind::File && stat.real == real)
     }
 
     pub fn has_listed(&self, folder: &Path) -> bool {
@@ -195,6 +224,10 @@ impl Seen {
             && self.stats.iter().all(|(path, stat)| now.stats.get(path).is_some_and(|now| same(stat, now)))
             && self.listings.iter().all(|(folder, listing)| now.listings.get(folder) == Some(listing))
     }
+}
+
+fn is_settled(stat: &Stat) -> bool {
+    stat.kind != Kind::File || stat.version.as_ref().is_some_and(|version| version.settled)
 }
 
 fn sorted(mut listings: Vec<Result<Vec<Entry>, FsError>>) -> Vec<Result<Vec<Entry>, FsError>> {

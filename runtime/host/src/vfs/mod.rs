@@ -25,5 +25,6 @@ pub use local::Local;
 pub use memory::Memory;
 pub(crate) use mount::{Anchor, Mount, Mounts};
 pub use path::RelativePath;
+pub(crate) use resolve::Trail;
 pub(crate) use workspace::Project;
 pub use workspace::Workspace;

@@ -9,6 +9,9 @@ use super::{FsError, Kind, Stat, Version};
 /// As on Linux. More links than this on one path count as a loop.
 const MAX_LINKS: usize = 40;
 
+/// Every entry that was looked at, with its kind if it was there. An answer can change only if one of them does.
+pub type Trail = HashMap<PathBuf, Option<Kind>>;
+
 /// One entry, without following it.
 #[derive(Clone)]
 pub enum Node {
@@ -30,7 +33,7 @@ impl<L: Fn(&Path) -> Result<Node, FsError>> Resolver<L> {
     }
 
     pub fn stat(&mut self, path: &Path) -> Result<Stat, FsError> {
-        let mut real = PathBuf::new();
+        let mut real = PathBuf::with_capacity(path.as_os_str().len());
         let (kind, size, version) = match self.walk(&mut real, path, &mut 0)? {
             Node::File { size, version } => (Kind::File, Some(size), Some(version)),
             Node::Folder => (Kind::Folder, None, None),
@@ -39,9 +42,14 @@ impl<L: Fn(&Path) -> Result<Node, FsError>> Resolver<L> {
         Ok(Stat { real, kind, size, version })
     }
 
-    /// Every entry that was looked at, present or not. An answer can change only if one of them does.
-    pub fn into_trail(self) -> impl Iterator<Item = PathBuf> {
-        self.seen.into_keys().map(PathBuf::from)
+    pub fn into_trail(self) -> Trail {
+        let kind = |node| match node {
+            Node::File { .. } => Kind::File,
+            Node::Folder => Kind::Folder,
+            Node::Link(_) => Kind::Link,
+            Node::Other => Kind::Other,
+        };
+        self.seen.into_iter().map(|(path, node)| (path.into(), node.ok().map(kind))).collect()
     }
 
     /// Moves `real`, a folder, along `path` and returns what it ends at.

@@ -4,11 +4,12 @@
 //! are polled. Whatever no event vouches for is checked again when it is read.
 
 mod system;
+mod tracked;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use lru::LruCache;
@@ -19,6 +20,8 @@ use tokio::time::{Instant, sleep, timeout};
 use crate::sync::{Id, blocking, lock};
 use crate::vfs::{Footprint, Local, Workspace};
 use system::SystemWatches;
+use tracked::State;
+pub use tracked::{Edited, Tracked};
 
 /// A burst has ended when nothing has changed for this long…
 const QUIET: Duration = Duration::from_millis(15);
@@ -44,39 +47,6 @@ pub struct WatchOptions {
     pub use_polling: bool,
     pub poll_interval: Duration,
     pub max_projects: usize,
-}
-
-/// The footprint of a result. It is watched for as long as someone holds it.
-pub struct Tracked {
-    footprint: Footprint,
-    topic: Topic,
-    project: Option<ProjectKey>,
-    stale: AtomicBool,
-    dropped: AtomicBool,
-    /// An event may or may not have changed it, so it counts as unwatched until it is checked.
-    doubted: AtomicBool,
-    /// Every local entry on the way to the footprint's paths, once the system watches them.
-    trail: OnceLock<HashSet<PathBuf>>,
-    /// Why the system would not watch them.
-    pub failure: OnceLock<String>,
-}
-
-impl Tracked {
-    pub fn is_stale(&self) -> bool {
-        self.stale.load(SeqCst)
-    }
-
-    /// Whether events vouch that nothing in it has changed, so that no check is needed.
-    pub fn is_vouched_for(&self) -> bool {
-        !self.is_stale() && self.has_events()
-    }
-
-    fn has_events(&self) -> bool {
-        self.trail.get().is_some()
-            && self.failure.get().is_none()
-            && !self.doubted.load(SeqCst)
-            && self.footprint.polled_backend().is_none()
-    }
 }
 
 pub struct Watcher {
@@ -126,30 +96,35 @@ impl Watcher {
         topic: Topic,
         project: Option<ProjectKey>,
     ) -> Arc<Tracked> {
-        let (stale, dropped, doubted) = Default::default();
-        let tracked = Arc::new(Tracked {
-            footprint,
-            topic,
-            project,
-            stale,
-            dropped,
-            doubted,
-            trail: OnceLock::new(),
-            failure: OnceLock::new(),
-        });
+        self.track_after(None, footprint, topic, project).await
+    }
+
+    /// As [`Self::track`], for the successor of an `edited` result. If it looked at the same paths, it
+    /// takes over the watches as they are, and no path has to be looked at again.
+    pub async fn track_after(
+        self: &Arc<Self>,
+        edited: Option<Edited>,
+        footprint: Footprint,
+        topic: Topic,
+        project: Option<ProjectKey>,
+    ) -> Arc<Tracked> {
+        let tracked = Arc::new(Tracked::new(footprint, topic, project));
         lock(&self.tracked).retain(|other| other.strong_count() > 0);
         lock(&self.tracked).push(Arc::downgrade(&tracked));
-        self.arm(&tracked).await;
+        let edited = edited.filter(|edited| edited.tracked.footprint.has_the_same_paths_as(&tracked.footprint));
+        if !edited.is_some_and(|edited| self.system.hand_over(&edited, &tracked)) {
+            self.arm(&tracked).await;
+        }
         tracked
     }
 
     /// Whether the result that goes with `tracked` may be used again.
     pub async fn is_fresh(&self, tracked: &Arc<Tracked>) -> bool {
-        if tracked.is_stale() || tracked.failure.get().is_some() {
-            return false;
-        }
         if let Some(project) = &tracked.project {
             lock(&self.projects).promote(project);
+        }
+        if tracked.is_stale() || tracked.failure.get().is_some() {
+            return false;
         }
         tracked.has_events()
             || (self.recheck(vec![tracked.clone()]).await.is_empty()
@@ -162,6 +137,8 @@ impl Watcher {
     pub async fn observe(&self, workspace: &Workspace, written: Option<&Path>) -> BTreeSet<Topic> {
         let mut concerned = self.live();
         concerned.retain(|tracked| tracked.footprint.is_within(&workspace.backend));
+        // Events may still be on their way, so they cannot vouch that an edit was the only change.
+        concerned.iter().filter(|tracked| tracked.is_stale()).for_each(|tracked| tracked.outdate(State::Stale));
         let (known, others): (Vec<_>, Vec<_>) =
             concerned.into_iter().partition(|tracked| written.is_some_and(|path| tracked.footprint.touches(path)));
         known.iter().for_each(|tracked| self.invalidate(tracked));
@@ -219,9 +196,9 @@ impl Watcher {
         if options.enabled && !options.use_polling && tracked.footprint.local().is_some() {
             let (watcher, armed) = (self.clone(), tracked.clone());
             let watched = blocking(move || {
-                armed
-                    .trail
-                    .get_or_init(|| Local::trail(armed.footprint.local().into_iter().flat_map(|seen| seen.paths())));
+                armed.trail.get_or_init(|| {
+                    Arc::new(Local::trail(armed.footprint.local().into_iter().flat_map(|seen| seen.paths())))
+                });
                 watcher.system.cover(&watcher)
             });
             match watched.await.flatten() {
@@ -241,8 +218,7 @@ impl Watcher {
         while projects.len() > max_projects {
             let oldest = projects.pop_lru().map(|(key, ())| key);
             for tracked in self.live().iter().filter(|tracked| tracked.project == oldest) {
-                tracked.dropped.store(true, SeqCst);
-                tracked.stale.store(true, SeqCst);
+                tracked.outdate(State::Dropped);
             }
             self.signal(Topic::Unwatched);
         }
@@ -266,11 +242,11 @@ impl Watcher {
     }
 
     fn invalidate(&self, tracked: &Tracked) {
-        tracked.stale.store(true, SeqCst);
+        tracked.outdate(State::Stale);
         self.signal(tracked.topic);
     }
 
     fn live(&self) -> Vec<Arc<Tracked>> {
-        lock(&self.tracked).iter().filter_map(Weak::upgrade).filter(|tracked| !tracked.dropped.load(SeqCst)).collect()
+        lock(&self.tracked).iter().filter_map(Weak::upgrade).filter(|tracked| !tracked.is_dropped()).collect()
     }
 }

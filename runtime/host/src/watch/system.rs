@@ -9,14 +9,16 @@ use std::sync::{Mutex, Weak};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, EventKindMask, PathOp, RecommendedWatcher, Watcher as _};
 
-use super::{Tracked, Watcher};
+use super::{Edited, Tracked, Watcher};
 use crate::sync::lock;
+use crate::vfs::Kind;
 
 pub struct SystemWatches {
     owner: Weak<Watcher>,
     /// Held while waiting on notify's thread, so the event handler must never take it.
     state: Mutex<(Option<RecommendedWatcher>, HashSet<OsString>)>,
     /// Entries that were removed or renamed. The watches at and below them are gone, or watch the wrong folder.
+    /// It is held while an event is handled.
     lost: Mutex<HashSet<PathBuf>>,
 }
 
@@ -70,26 +72,37 @@ impl SystemWatches {
         RecommendedWatcher::new(handler, notify::Config::default().with_event_kinds(EventKindMask::CORE))
     }
 
+    /// Gives the trail of an `edited` result to its successor, unless more has happened since that was begun.
+    pub fn hand_over(&self, edited: &Edited, successor: &Tracked) -> bool {
+        let _no_event_meanwhile = lock(&self.lost);
+        let is_as_it_was = edited.tracked.state() == edited.state && edited.tracked.has_events();
+        is_as_it_was && edited.tracked.trail.get().is_some_and(|trail| successor.trail.set(trail.clone()).is_ok())
+    }
+
     /// `None` means that events were lost, so anything may have changed.
     fn handle(&self, owner: &Watcher, event: Option<Event>) {
-        let live = owner.live();
+        let (mut lost, live) = (lock(&self.lost), owner.live());
         let Some(event) = event else {
-            lock(&self.lost).insert("/".into());
+            lost.insert("/".into());
             return live.iter().for_each(|tracked| owner.invalidate(tracked));
         };
         let changes_names = !matches!(event.kind, EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Metadata(_)));
         for (tracked, path) in live.iter().flat_map(|tracked| event.paths.iter().map(move |path| (tracked, path))) {
-            let is_on_trail = tracked.trail.get().is_some_and(|trail| trail.contains(path));
             let is_listed =
                 || tracked.footprint.local().zip(path.parent()).is_some_and(|(seen, folder)| seen.has_listed(folder));
-            if is_on_trail && changes_names {
-                lock(&self.lost).insert(path.clone());
-            }
-            // A folder's times change when resources are copied into it, which is no change; its permissions may be one.
-            if is_on_trail && !changes_names && !tracked.footprint.local().is_some_and(|seen| seen.has_file_at(path)) {
-                owner.doubt(tracked);
-            } else if is_on_trail || (changes_names && is_listed()) {
-                owner.invalidate(tracked);
+            match tracked.trail.get().and_then(|trail| trail.get(path)) {
+                Some(Some(Kind::File)) => {
+                    tracked.note_edit(path);
+                    owner.signal(tracked.topic);
+                }
+                Some(_) if changes_names => {
+                    lost.insert(path.clone());
+                    owner.invalidate(tracked);
+                }
+                // A folder's times change when resources are copied into it, which is no change; its permissions may be one.
+                Some(_) => owner.doubt(tracked),
+                None if changes_names && is_listed() => owner.invalidate(tracked),
+                None => {}
             }
         }
     }
@@ -98,7 +111,7 @@ impl SystemWatches {
 fn folders(tracked: &Tracked) -> impl Iterator<Item = &Path> {
     let seen = tracked.trail.get().zip(tracked.footprint.local());
     seen.into_iter().flat_map(|(trail, seen)| {
-        trail.iter().filter_map(|entry| entry.parent()).chain(seen.listed().map(PathBuf::as_path))
+        trail.keys().filter_map(|entry| entry.parent()).chain(seen.listed().map(PathBuf::as_path))
     })
 }
 

@@ -27,13 +27,15 @@ struct Target {
     path: PathBuf,
     /// How many segments it has below the mount's anchor.
     depth: usize,
+    /// Whether it exists and ends inside the mount itself, as nearly every path does.
+    is_plain: bool,
 }
 
 impl Files {
     /// Takes one round trip, and a second if a path is missing or a link leaves its mount.
     pub(in crate::vfs) async fn find(&mut self, locations: &[Location]) -> Vec<Result<Found, FsError>> {
         let mut placed = HashMap::new();
-        let targets: Vec<_> = locations.iter().map(|location| self.target(location, &mut placed)).collect();
+        let mut targets: Vec<_> = locations.iter().map(|location| self.target(location, &mut placed)).collect();
 
         let ends = targets.iter().flatten().map(|target| (&target.placed.backend, target.path.as_path()));
         let mounts = placed
@@ -43,12 +45,13 @@ impl Files {
         self.fetch(requests).await;
 
         let mut doubtful = Vec::new();
-        for target in targets.iter().flatten() {
-            if !target.is_plainly_inside(self.footprint.on(&target.placed.backend)) {
-                // Past the limit these are not fetched, and then nothing vouches for the path.
-                if self.spend(target.depth * (2 * target.path.as_os_str().len() + BYTES_PER_PATH)).is_ok() {
-                    doubtful.push(target);
-                }
+        for target in targets.iter_mut().flatten() {
+            target.is_plain = target.is_plainly_inside(self.footprint.on(&target.placed.backend));
+            // Past the limit the way is not fetched, and then nothing vouches for the path.
+            if !target.is_plain
+                && self.spend(target.depth * (2 * target.path.as_os_str().len() + BYTES_PER_PATH)).is_ok()
+            {
+                doubtful.push(&*target);
             }
         }
         let requests =
@@ -83,7 +86,12 @@ impl Files {
         if self.footprint.on(&placed.backend).looked_at(&path).is_none() {
             self.spend(2 * path.as_os_str().len() + BYTES_PER_PATH)?;
         }
-        Ok(Target { path, depth: placed.mount.path.segments().count() + below.segments().count(), placed })
+        Ok(Target {
+            path,
+            is_plain: false,
+            depth: placed.mount.path.segments().count() + below.segments().count(),
+            placed,
+        })
     }
 
     fn place(&mut self, name: &str) -> Result<Placed, FsError> {
@@ -128,7 +136,7 @@ impl Target {
 
     /// Where it ends, unless a part of the way that the judgement rests on is unknown.
     fn end<'a>(&self, seen: &'a Seen) -> Result<&'a Stat, FsError> {
-        if !self.is_plainly_inside(seen) {
+        if !self.is_plain {
             for path in self.way() {
                 match seen.looked_at(path) {
                     None => {
@@ -153,7 +161,7 @@ impl Target {
     fn refusal(&self, seen: &Seen, mounts: &Mounts) -> Option<Diagnostic> {
         let placed = &self.placed;
         let denied = |path: &Path, cause: String| Some(Diagnostic::warning(format!("denied: {cause}")).at(path));
-        if !self.is_plainly_inside(seen) && !placed.allows(seen, &self.path) {
+        if !self.is_plain && !placed.allows(seen, &self.path) {
             // A missing file beyond a refused link is refused too, or the answer would tell what is out there.
             let refused = self
                 .way()

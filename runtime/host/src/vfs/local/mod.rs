@@ -7,7 +7,6 @@
 
 pub(super) mod writer;
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io::{self, Read};
@@ -18,15 +17,19 @@ use std::time::{Duration, UNIX_EPOCH};
 use async_trait::async_trait;
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, OpenOptions};
+use futures_util::future::try_join_all;
 
 use super::backend::MAX_ENTRIES;
-use super::resolve::{Node, Resolver};
+use super::resolve::{Node, Resolver, Trail};
 use super::{Backend, Batch, Entry, FsError, Kind, Stat, Unavailable, Version};
 use crate::platform;
 use crate::sync::blocking;
 
 /// File times come from a clock that moves in steps of up to 10 ms.
 const CLOCK_STEP: Duration = Duration::from_millis(20);
+
+/// Fewer paths than this are not worth waking another thread for.
+const SMALLEST_SHARE: usize = 32;
 
 /// This machine's disk.
 #[derive(Debug)]
@@ -40,10 +43,10 @@ impl Local {
     }
 
     /// Every entry on the way to `paths`, links and missing ones included: what there is to watch.
-    pub(crate) fn trail<'a>(paths: impl Iterator<Item = &'a Path>) -> HashSet<PathBuf> {
+    pub(crate) fn trail<'a>(paths: impl Iterator<Item = &'a Path>) -> Trail {
         let mut resolver = Resolver::new(look);
         paths.for_each(|path| drop(resolver.stat(path)));
-        resolver.into_trail().collect()
+        resolver.into_trail()
     }
 
     pub(crate) fn version(file: &Metadata) -> Version {
@@ -57,18 +60,15 @@ impl Local {
 #[async_trait]
 impl Backend for Local {
     async fn stat(&self, paths: Vec<PathBuf>) -> Batch<Stat> {
-        let mut resolver = Resolver::new(look);
-        for_each(paths, move |path| resolver.stat(path)).await
+        for_each(paths, || Resolver::new(look), Resolver::stat).await
     }
 
     async fn list(&self, folders: Vec<PathBuf>) -> Batch<Vec<Entry>> {
-        let mut handles = Handles::default();
-        for_each(folders, move |folder| list(handles.open_ambient(folder)?)).await
+        for_each(folders, Handles::default, |handles, folder| list(handles.open_ambient(folder)?)).await
     }
 
     async fn read(&self, files: Vec<PathBuf>, max_bytes: usize) -> Batch<Vec<u8>> {
-        let mut handles = Handles::default();
-        for_each(files, move |file| {
+        for_each(files, Handles::default, move |handles, file| {
             let (folder, name) = file.parent().zip(file.file_name()).ok_or_else(FsError::not_a_file)?;
             read(handles.open_ambient(folder)?, name.as_ref(), max_bytes)
         })
@@ -80,11 +80,22 @@ impl Backend for Local {
     }
 }
 
-async fn for_each<T: Send + 'static>(
-    paths: Vec<PathBuf>,
-    mut answer: impl FnMut(&Path) -> Result<T, FsError> + Send + 'static,
+/// Answers for each path off the async threads. A large batch is shared between a few, each with a `memo` of its own.
+async fn for_each<M: Send + 'static, T: Send + 'static>(
+    mut paths: Vec<PathBuf>,
+    memo: fn() -> M,
+    answer: impl Fn(&mut M, &Path) -> Result<T, FsError> + Copy + Send + 'static,
 ) -> Batch<T> {
-    blocking(move || paths.iter().map(|path| answer(path)).collect()).await.map_err(Unavailable)
+    static THREADS: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(4)));
+    let share =
+        if paths.len() > SMALLEST_SHARE { paths.len().div_ceil(*THREADS).max(SMALLEST_SHARE) } else { SMALLEST_SHARE };
+    let mut shares = Vec::new();
+    while !paths.is_empty() {
+        let (paths, mut memo): (Vec<_>, _) = (paths.drain(..share.min(paths.len())).collect(), memo());
+        shares.push(blocking(move || paths.iter().map(|path| answer(&mut memo, path)).collect::<Vec<_>>()));
+    }
+    Ok(try_join_all(shares).await.map_err(Unavailable)?.into_iter().flatten().collect())
 }
 
 fn look(path: &Path) -> Result<Node, FsError> {
