@@ -128,32 +128,32 @@ mod tests {
             user_home: Some("/home/me".into()),
             ..Mounts::default()
         };
-        check_output(Path::new(folder), &RelativePath::new(path).unwrap(), Path::new("/work/app"), &mounts)
+        check_output(Path::new(folder), &RelativePath::new(path).unwrap(), Path::new("/code/app"), &mounts)
     }
 
     #[test]
     fn a_folder_of_its_own_can_be_written_even_inside_a_project_or_a_home() {
-        assert_eq!([check("/work/app/reports", "a/b.md"), check("/home/me/notes", "a.md")], [Ok(()); 2]);
+        assert_eq!([check("/code/app/reports", "a/b.md"), check("/home/me/notes", "a.md")], [Ok(()); 2]);
     }
 
     #[test]
     fn roots_homes_their_ancestors_skill_roots_and_git_never_can() {
         for folder in [
             "/",
-            "/work",
-            "/work/app",
+            "/code",
+            "/code/app",
             "/home",
             "/home/me",
             "/home/me/.dsh/x",
             "/opt/team",
             "/opt/team/skills/a",
-            "/work/app/.git/hooks",
+            "/code/app/.git/hooks",
         ] {
             assert!(check(folder, "a.md").is_err(), "{folder}");
         }
         for path in [".git/config", "sub/.GIT./hooks/x", ".git", "sub/.agents/skills/a.md"] {
-            assert!(check("/work/app/reports", path).is_err(), "{path}");
+            assert!(check("/code/app/reports", path).is_err(), "{path}");
         }
-        assert!(check("/work/app/.dsh", "skills/a.md").is_err());
+        assert!(check("/code/app/.dsh", "skills/a.md").is_err());
     }
 }
