@@ -9,11 +9,13 @@ const CALL: &str = r#"{"name":"read","arguments":"{\"file_path\":\"src/main.rs\"
 fn main() -> Result<(), Error> {
     let guest = std::env::args().nth(1).ok_or_else(|| Error::msg("give the guest's path"))?;
     // The same deadline and memory as Stockade gives a hook.
-    let manifest = Manifest::new([Wasm::data(std::fs::read(guest)?)]).with_timeout(Duration::from_secs(1)).with_memory_max(1024);
+    let manifest =
+        Manifest::new([Wasm::data(std::fs::read(guest)?)]).with_timeout(Duration::from_secs(1)).with_memory_max(1024);
     let compiled = CompiledPlugin::new(PluginBuilder::new(manifest).with_cache_disabled())?;
 
     let mut plugin = Plugin::new_from_compiled(&compiled)?;
-    let reminders = (0..6).map(|_| plugin.call::<_, &str>("before_step", CALL).map(str::len)).collect::<Result<Vec<_>, _>>()?;
+    let reminders =
+        (0..6).map(|_| plugin.call::<_, &str>("before_step", CALL).map(str::len)).collect::<Result<Vec<_>, _>>()?;
     assert_eq!(reminders.iter().filter(|length| **length > 0).count(), 2);
 
     let call = median(20_000, || plugin.call::<_, &str>("before_step", CALL).map(drop))?;

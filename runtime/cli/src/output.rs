@@ -148,6 +148,7 @@ pub fn tell(style: Style, label: &str, message: &dyn Display) {
 
 /// `text` without terminal escapes and bidirectional controls.
 fn clean(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // Line by line, so that an escape which is never closed cannot hide the rest.
     let visible = text.split_inclusive('\n').flat_map(|line| {
         let (line, end) = line.strip_suffix('\n').map_or((line, ""), |line| (line, "\n"));
@@ -206,6 +207,6 @@ mod tests {
     #[test]
     fn escapes_and_bidirectional_controls_never_reach_the_terminal() {
         let hostile = "a\x1b[2J\x1b]0;title\x07b\u{202e}c\u{9b}\rd\x1b]8;;never closed\n评\te";
-        assert_eq!(clean(hostile), "abcd\n评\te");
+        assert_eq!(clean(hostile), "abc\nd\n评\te");
     }
 }

@@ -22,5 +22,9 @@ pub fn before_step(Json(call): Json<Call>) -> FnResult<String> {
     let state: Vec<u8> = var::get("state")?.unwrap_or_default();
     let count = 1 + state.strip_prefix(&digest).and_then(|count| count.try_into().ok()).map_or(0, u64::from_le_bytes);
     var::set("state", [digest, count.to_le_bytes()].concat())?;
-    Ok(if count % LIMIT == 0 { format!("You have made the same tool call {count} times in a row.") } else { String::new() })
+    Ok(if count % LIMIT == 0 {
+        format!("You have made the same tool call {count} times in a row.")
+    } else {
+        String::new()
+    })
 }

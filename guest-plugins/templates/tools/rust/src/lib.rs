@@ -5,7 +5,8 @@ struct Plugin {}
 
 impl Tools for Plugin {
     fn tools(&self) -> Vec<Tool> {
-        let parameters = json!({ "type": "object", "properties": { "text": { "type": "string" } }, "required": ["text"] });
+        let parameters =
+            json!({ "type": "object", "properties": { "text": { "type": "string" } }, "required": ["text"] });
         vec![Tool::new("count_words", "Count the words in a text.", parameters)]
     }
 
