@@ -69,11 +69,12 @@ pub fn beside_a_spinner() -> Vec<Row> {
                 json!({ "session": workspace, "workspace": workspace, "turn": 2, "step": 1 }),
             ));
         }
+        // Each is timed from when it was due, so a stall counts against every step that it held up.
         let started = Instant::now();
-        while started.elapsed() < Duration::from_millis(800) {
-            let line = step_line(1, 0, waits.len() + 2);
-            waits.push(timed(|| assert!(server.call(&line).contains("\"diagnostics\":[]"))));
-            std::thread::sleep(Duration::from_millis(1));
+        for due in (0..800).map(|tick| started + Duration::from_millis(tick)) {
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            assert!(server.call(&step_line(1, 0, waits.len() + 2)).contains("\"diagnostics\":[]"));
+            waits.push(due.elapsed().as_secs_f64());
         }
         (0..2).for_each(|_| assert_has(server.until("\"id\":"), "it ran past"));
     }

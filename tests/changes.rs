@@ -78,6 +78,16 @@ fn a_root_is_followed_when_it_is_created_deep_deleted_and_created_again() {
 }
 
 #[test]
+fn a_file_in_the_way_of_a_root_may_become_a_folder() {
+    let scratch = Scratch::new();
+    let mut server = watching(scratch.write("home/a", "").set("skills-fs.customSkillDirs", r#"["~/a/skills"]"#));
+    scratch.remove("home/a").folder("home/a");
+    sees(&mut server, &[]);
+    scratch.skill("home/a/skills", "new");
+    sees(&mut server, &["new"]);
+}
+
+#[test]
 fn a_links_target_and_its_retargeting_are_followed() {
     let scratch = Scratch::new();
     scratch.skill("v1", "one").skill("v2", "two").link("current", "v1").link("home/.agents/skills", "../../current");

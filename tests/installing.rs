@@ -137,6 +137,14 @@ fn a_broken_new_version_leaves_the_old_one_running() {
 }
 
 #[test]
+fn an_update_is_not_tried_on_what_the_user_has_revoked() {
+    let scratch = Scratch::new();
+    scratch.rogue("", "trap").ok(&["plugin", "revoke", "rogue", "skills", "prompt", "remind"]);
+    release(&scratch, "2.0.0", "");
+    assert_has(scratch.ok(&["plugin", "update", "rogue"]), "Installed rogue 2.0.0");
+}
+
+#[test]
 fn an_update_never_restores_a_revoked_grant_even_by_a_detour() {
     let scratch = Scratch::new();
     scratch.rogue(DOCS, "").ok(&["plugin", "revoke", "rogue", "mount:docs"]);

@@ -76,7 +76,7 @@ impl Prompts {
     async fn ask(&self, plugin: &Plugin, place: &Place, projects: &Projects) -> Prompt {
         let job = plugin.job(place, projects, Limit::CallTime, plugin.spec.limits.size(Limit::Prompt)).await;
         let key = (plugin.program.id, job.files.project_root().map(|root| (place.workspace.id, root)));
-        let Outcome { answer, files, mut diagnostics } = plugin
+        let Outcome { answer, files, mut diagnostics, .. } = plugin
             .call(job, async |instance| {
                 let (guest, store) = instance.export(|exports| &exports.prompt)?;
                 Ok(match guest.call_sections(store).await? {

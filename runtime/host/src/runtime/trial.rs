@@ -9,7 +9,7 @@ use crate::limits::Limit;
 use crate::manifest::Permission;
 use crate::plugins::{Anchors, Installed, Package};
 use crate::sandbox::bindings::{events::Step, skill_provider::Origin};
-use crate::sandbox::{Instance, Job};
+use crate::sandbox::{Instance, Job, Plugin};
 use crate::vfs::{Memory, Project, Reach};
 use crate::{Error, Result};
 
@@ -19,6 +19,7 @@ impl Runtime {
     pub(super) async fn try_out(&self, candidate: &Candidate) -> Result<()> {
         let Some((_, program)) = &candidate.compiled else { return Ok(()) };
         let (setup, context, name) = (self.setup(), &self.0.context, &candidate.consent.name);
+        let is_update = candidate.replaces.is_some() && !candidate.is_installed();
         let scratch = packages::scratch().map_err(Error::Failed)?;
         let installed = Installed {
             locked: candidate.locked.clone(),
@@ -31,7 +32,7 @@ impl Runtime {
             .into_iter()
             .filter(|request| setup.lock.as_ref().is_none_or(|lock| !lock.is_revoked(name, request)))
             .collect();
-        granted.retain(|request| candidate.replaces.is_some() && !matches!(request.id, Permission::Http(_)));
+        granted.retain(|request| is_update && !matches!(request.id, Permission::Http(_)));
         if !granted.is_empty() {
             candidate.contents.store(&installed.folder, &installed.locked.contents)?;
         }
@@ -54,13 +55,11 @@ impl Runtime {
             plugin.spec.limits.size(Limit::Memory),
         );
         let outcome = plugin
-            .call(job, async |instance| if candidate.replaces.is_some() { call_each(instance).await } else { Ok(()) })
+            .call(job, async |instance| if is_update { call_each(&plugin, instance).await } else { Ok(()) })
             .await;
-        // One that wanted the network may only be missing that.
-        let was_denied =
-            outcome.diagnostics.iter().any(|diagnostic| diagnostic.message.starts_with("denied: a request"));
+        // One that was denied something, such as the network, may only be missing that.
         match outcome.diagnostics.last() {
-            Some(failure) if outcome.answer.is_none() && !was_denied => {
+            Some(failure) if outcome.answer.is_none() && !outcome.was_denied => {
                 Err(Error::Failed(format!("`{name}` does not start: {}", failure.message)))
             }
             _ => Ok(()),
@@ -69,17 +68,22 @@ impl Runtime {
 }
 
 /// What the guest answers does not matter here, only that it does.
-async fn call_each(instance: &mut Instance) -> wasmtime::Result<()> {
-    if let Ok((guest, store)) = instance.export(|exports| &exports.skill_provider) {
+async fn call_each(plugin: &Plugin, instance: &mut Instance) -> wasmtime::Result<()> {
+    // This call shows the project's mounts, which a real listing of the user's skills never does.
+    if plugin.may(&Permission::Skills) && !plugin.spec.mounts.reach_project() {
+        let (guest, store) = instance.export(|exports| &exports.skill_provider)?;
         guest.call_list_skills(store, Origin::User).await?.ok();
     }
-    if let Ok((guest, store)) = instance.export(|exports| &exports.prompt) {
+    if plugin.may(&Permission::Prompt) {
+        let (guest, store) = instance.export(|exports| &exports.prompt)?;
         guest.call_sections(store).await?.ok();
     }
-    if let Ok((guest, store)) = instance.export(|exports| &exports.pre_step) {
+    if plugin.may(&Permission::Remind) || plugin.may(&Permission::Stop) {
+        let (guest, store) = instance.export(|exports| &exports.pre_step)?;
         guest.call_before_step(store, Step { turn: 1, step: 1, time_ms: 0 }, &[], &[]).await?.ok();
     }
-    if let Ok((guest, store)) = instance.export(|exports| &exports.tools) {
+    if plugin.may(&Permission::Tools) {
+        let (guest, store) = instance.export(|exports| &exports.tools)?;
         guest.call_list_tools(store).await?.ok();
     }
     Ok(())

@@ -62,10 +62,27 @@ pub struct Plugin {
 }
 
 struct Pool {
-    /// For hooks and gates, for skills and prompts, and for the rest, so that a quick call never queues behind a slow kind.
-    slots: [Semaphore; 3],
+    // Each kind of call has slots of its own, so that a quick one never queues behind a slow kind.
+    before_steps: Semaphore,
+    before_requests: Semaphore,
+    slow_calls: Semaphore,
     idle: Mutex<Vec<Instance>>,
     failures: Mutex<Failures>,
+}
+
+impl Pool {
+    fn new() -> Arc<Self> {
+        let [before_steps, before_requests, slow_calls] = [POOL_SIZE; 3].map(Semaphore::new);
+        Arc::new(Self { before_steps, before_requests, slow_calls, idle: Mutex::default(), failures: Mutex::default() })
+    }
+
+    fn slots_for(&self, time: Limit) -> &Semaphore {
+        match time {
+            Limit::StepTime => &self.before_steps,
+            Limit::CallTime => &self.before_requests,
+            _ => &self.slow_calls,
+        }
+    }
 }
 
 /// The terms of one call.
@@ -89,6 +106,8 @@ pub struct Outcome<T> {
     pub answer: Option<T>,
     pub files: Files,
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether one of its imports refused it something.
+    pub was_denied: bool,
 }
 
 impl Plugin {
@@ -119,16 +138,13 @@ impl Plugin {
         job: Job,
         invoke: impl AsyncFnOnce(&mut Instance) -> wasmtime::Result<T>,
     ) -> Outcome<T> {
-        let mut outcome = Outcome { answer: None, files: job.files, diagnostics: Vec::new() };
+        let mut outcome = Outcome { answer: None, files: job.files, diagnostics: Vec::new(), was_denied: false };
         let code = match self.program.code(&self.sandbox).await {
             Ok(code) => code,
             Err(cause) => return self.refuse(outcome, format!("it cannot be loaded: {cause}")),
         };
         let pool = self.pool(job.workspace);
-        let _slot = pool.slots
-            [[Limit::StepTime, Limit::CallTime].iter().position(|kind| *kind == job.time).unwrap_or(2)]
-        .acquire()
-        .await;
+        let _slot = pool.slots_for(job.time).acquire().await;
         let started = Instant::now();
         if let Some(reason) = lock(&pool.failures).suspension(started) {
             return self.refuse(outcome, reason);
@@ -215,14 +231,7 @@ impl Plugin {
                 Arc::strong_count(pool) > 1 || lock(&pool.failures).suspension(Instant::now()).is_some()
             });
         }
-        let new = || {
-            Arc::new(Pool {
-                slots: [POOL_SIZE; 3].map(Semaphore::new),
-                idle: Mutex::default(),
-                failures: Mutex::default(),
-            })
-        };
-        pools.entry(workspace).or_insert_with(new).clone()
+        pools.entry(workspace).or_insert_with(Pool::new).clone()
     }
 
     fn refuse<T>(&self, mut outcome: Outcome<T>, cause: String) -> Outcome<T> {
@@ -234,6 +243,7 @@ impl Plugin {
     fn collect_reports<T>(&self, instance: &Instance, outcome: &mut Outcome<T>) -> Option<String> {
         let (reports, denied) = outcome.files.take_reports();
         outcome.diagnostics.extend(reports.into_iter().map(|report| report.by(self.name())));
+        outcome.was_denied = !denied.is_empty();
         denied.iter().for_each(|what| self.audit(AuditKind::Denial, what));
 
         let written = instance.store.data().log.take()?;

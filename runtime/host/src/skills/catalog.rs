@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -86,11 +87,24 @@ pub(super) struct Part {
     plugin: Arc<Plugin>,
 }
 
-/// The plugin as it is configured, and the project unless the listing is the user's.
-type PartKey = (Id, Option<ProjectKey>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct PartKey {
+    /// As it is configured.
+    plugin: Id,
+    /// `None` for the user's own skills.
+    project: Option<ProjectKey>,
+}
+
 type PartSlot = Arc<tokio::sync::Mutex<Option<Arc<Part>>>>;
-/// The workspace and working directory, the scope, and the address of the sources.
-type ViewKey = (ProjectKey, Option<String>, usize);
+
+#[derive(PartialEq, Eq, Hash)]
+struct ViewKey {
+    workspace: Id,
+    cwd: PathBuf,
+    scope: Option<String>,
+    /// The address of the sources, which the snapshot keeps alive.
+    sources: usize,
+}
 
 pub(crate) struct Catalog {
     pub registry: Registry,
@@ -120,7 +134,12 @@ impl Catalog {
         parts.extend(users);
         parts.sort_by_key(|part| sources.plugins.iter().position(|plugin| plugin.id == part.plugin.id));
 
-        let key = ((view.place.workspace.id, view.place.cwd.clone()), view.scope.clone(), Arc::as_ptr(&sources).addr());
+        let key = ViewKey {
+            workspace: view.place.workspace.id,
+            cwd: view.place.cwd.clone(),
+            scope: view.scope.clone(),
+            sources: Arc::as_ptr(&sources).addr(),
+        };
         let inputs = Inputs { sources, probe, parts, layers };
         if let Some(known) = lock(&self.snapshots).get(&key).filter(|known| known.inputs.are(&inputs)) {
             return Ok(known.clone());
@@ -155,7 +174,7 @@ impl Catalog {
     }
 
     async fn part(&self, plugin: &Arc<Plugin>, probe: Option<&Probe>) -> Arc<Part> {
-        let key = (plugin.id, probe.map(|probe| probe.key.clone()));
+        let key = PartKey { plugin: plugin.id, project: probe.map(|probe| probe.key.clone()) };
         let (asked, slot) = (Instant::now(), lock(&self.parts).get_or_insert(key.clone(), Arc::default).clone());
         // Readers queue here, so that a crowd of them costs one listing and not one each.
         let mut slot = slot.lock().await;
@@ -168,7 +187,7 @@ impl Catalog {
         let (edited, still_known) = slot.as_ref().and_then(|part| part.tracked.if_only_edited()).unzip();
         let (listing, footprint) = sandboxed::list(plugin, probe, still_known.unwrap_or_default()).await;
         // An incomplete one is never served again, but is kept so that listeners hear when it may have mended.
-        let tracked = self.watcher.track_after(edited, footprint, Topic::Skills, key.1).await;
+        let tracked = self.watcher.track_after(edited, footprint, Topic::Skills, key.project).await;
         slot.insert(Arc::new(Part { listing, tracked, begun, plugin: plugin.clone() })).clone()
     }
 }

@@ -37,7 +37,7 @@ pub async fn list(plugin: &Arc<Plugin>, probe: Option<&Probe>, footprint: Footpr
     let origin = if probe.is_some() { wit::Origin::Project } else { wit::Origin::User };
     let mut job = job(plugin, probe, answer_bytes);
     job.files.footprint = footprint;
-    let Outcome { answer, mut files, diagnostics } = plugin
+    let Outcome { answer, mut files, diagnostics, .. } = plugin
         .call(job, async |instance| {
             let (guest, store) = instance.export(|exports| &exports.skill_provider)?;
             let answer = guest.call_list_skills(store, origin).await?;
@@ -91,7 +91,7 @@ pub async fn load(plugin: &Arc<Plugin>, probe: Option<&Probe>, listed: &Skill) -
         .map(|file| types::Location { mount: file.location.mount.clone(), path: file.location.path.clone() });
     // A file in UTF-16 can grow by half as UTF-8.
     let max_content = limits.size(Limit::File) / 2 * 3;
-    let Outcome { answer, mut files, diagnostics } = plugin
+    let Outcome { answer, mut files, diagnostics, .. } = plugin
         .call(job(plugin, probe, max_content), async |instance| {
             let (guest, store) = instance.export(|exports| &exports.skill_provider)?;
             match guest.call_load_skill(store, &listed.name, file.as_ref()).await? {

@@ -33,8 +33,31 @@ pub struct Hooks {
     steps_this_turn: u32,
     /// The position of each call in the latest reply, by its id.
     latest_calls: HashMap<String, u32>,
-    /// By program, so that an update starts afresh.
-    states: Vec<(Id, Vec<u8>)>,
+    states: States,
+}
+
+/// Every hook's state in one buffer, because a server holds these for thousands of idle sessions.
+#[derive(Default)]
+struct States {
+    bytes: Box<[u8]>,
+    /// By program, so that an update starts afresh: where its state ends.
+    ends: Box<[(Id, usize)]>,
+}
+
+impl States {
+    fn new(states: Vec<(Id, Vec<u8>)>) -> Self {
+        let mut bytes = Vec::with_capacity(states.iter().map(|(_, state)| state.len()).sum());
+        let ends = states.iter().map(|(program, state)| {
+            bytes.extend(state);
+            (*program, bytes.len())
+        });
+        Self { ends: ends.collect(), bytes: bytes.into() }
+    }
+
+    fn of(&self, program: Id) -> &[u8] {
+        let Some(index) = self.ends.iter().position(|(owner, _)| *owner == program) else { return &[] };
+        &self.bytes[index.checked_sub(1).map_or(0, |before| self.ends[before].1)..self.ends[index].1]
+    }
 }
 
 impl Hooks {
@@ -47,7 +70,7 @@ impl Hooks {
             transcribed: 0,
             steps_this_turn: 0,
             latest_calls: HashMap::new(),
-            states: Vec::new(),
+            states: States::default(),
         })
     }
 
@@ -91,23 +114,19 @@ impl Hooks {
         self.transcribe(plugins);
         self.transcribed = 0;
         let content = Messages::Some(Arc::new(std::mem::take(&mut self.unseen_content)));
-        let (events, mut states) = (std::mem::take(&mut self.unseen), std::mem::take(&mut self.states));
+        let (events, states) = (std::mem::take(&mut self.unseen), std::mem::take(&mut self.states));
         let next = shape::Step { turn: next.turn, step: next.step, time_ms: next.time_ms };
         let hooks = plugins.iter().filter(|plugin| plugin.may(&Permission::Remind) || plugin.may(&Permission::Stop));
-        let calls = hooks.map(|plugin| {
-            let state = states
-                .iter_mut()
-                .find(|(program, _)| *program == plugin.program.id)
-                .map(|(_, state)| std::mem::take(state));
-            call(plugin, next, (&events, &content), state.unwrap_or_default(), place, projects)
-        });
+        let calls =
+            hooks.map(|plugin| call(plugin, next, (&events, &content), states.of(plugin.program.id), place, projects));
 
-        let mut decision = Decision::default();
+        let (mut decision, mut next_states) = (Decision::default(), Vec::new());
         for (said, state) in join_all(calls).await {
             decision.verdicts.extend(said.verdicts);
             decision.diagnostics.extend(said.diagnostics);
-            self.states.extend(state);
+            next_states.extend(state);
         }
+        self.states = States::new(next_states);
         if let Some(stop) = decision.verdicts.iter().position(|verdict| verdict.action == Action::Stop) {
             decision.verdicts = vec![decision.verdicts.swap_remove(stop)];
         }
@@ -143,7 +162,7 @@ async fn call(
     plugin: &Plugin,
     next: shape::Step,
     (events, content): (&[shape::Event], &Messages),
-    state: Vec<u8>,
+    state: &[u8],
     place: &Place,
     projects: &Projects,
 ) -> (Decision, Option<(Id, Vec<u8>)>) {
@@ -151,10 +170,10 @@ async fn call(
     let job = plugin
         .job(place, projects, Limit::StepTime, limits.size(Limit::State) + MAX_VERDICTS * limits.size(Limit::Text))
         .await;
-    let Outcome { answer, files, diagnostics } = plugin
+    let Outcome { answer, files, diagnostics, .. } = plugin
         .call(Job { messages: content.clone(), ..job }, async |instance| {
             let (guest, store) = instance.export(|exports| &exports.pre_step)?;
-            let answer = guest.call_before_step(store, next, events, &state).await?;
+            let answer = guest.call_before_step(store, next, events, state).await?;
             answer.iter().try_for_each(|outcome| check(plugin, outcome)).map_err(Refusal)?;
             Ok(answer)
         })

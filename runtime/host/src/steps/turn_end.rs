@@ -24,7 +24,7 @@ impl EndedTurn {
 
     async fn tell(&self, plugin: &Plugin, place: &Place, projects: &Projects) -> Vec<Diagnostic> {
         let job = Job { messages: self.transcript.clone(), ..plugin.job(place, projects, Limit::TurnEndTime, 0).await };
-        let Outcome { answer, files, mut diagnostics } = plugin
+        let Outcome { answer, files, mut diagnostics, .. } = plugin
             .call(job, async |instance| {
                 let (guest, store) = instance.export(|exports| &exports.turn_end)?;
                 guest.call_turn_ended(store, &self.turn).await

@@ -110,7 +110,7 @@ pub async fn check_call(
 async fn rule(gate: &Plugin, tool: &str, arguments: &str, place: &Place, projects: &Projects) -> GateDecision {
     let limits = &gate.spec.limits;
     let arguments = gate.may(&Permission::Conversation).then_some(arguments);
-    let Outcome { answer, files, mut diagnostics } = gate
+    let Outcome { answer, files, mut diagnostics, .. } = gate
         .call(gate.job(place, projects, Limit::StepTime, limits.size(Limit::Text)).await, async |instance| {
             let (guest, store) = instance.export(|exports| &exports.tool_gate)?;
             let answer = guest.call_check_call(store, tool, arguments).await?;
@@ -166,7 +166,7 @@ async fn name_ranges(
     place: &Place,
     projects: &Projects,
 ) -> (Option<Vec<Range<usize>>>, Vec<Diagnostic>) {
-    let Outcome { answer, files, mut diagnostics } = gate
+    let Outcome { answer, files, mut diagnostics, .. } = gate
         .call(
             gate.job(place, projects, Limit::StepTime, MAX_RANGES * size_of::<wit::Range>()).await,
             async |instance| {

@@ -144,7 +144,7 @@ impl Tools {
         }
         let named = plugin.spec.manifest.permissions.tools.len();
         let job = Job::new(None, plugin.spec.files(Reach::Host, None), Limit::CallTime, named * schema::MAX_BYTES);
-        let Outcome { answer, files, mut diagnostics } = plugin
+        let Outcome { answer, files, mut diagnostics, .. } = plugin
             .call(job, async |instance| {
                 let (guest, store) = instance.export(|exports| &exports.tools)?;
                 guest.call_list_tools(store).await

@@ -87,6 +87,12 @@ impl Footprint {
         next
     }
 
+    /// Whether each of `files` is the real path of a regular file that was looked at.
+    pub fn has_files_at(&self, files: &HashSet<PathBuf>) -> bool {
+        let found = self.0.iter().flat_map(|seen| seen.stats.values().flatten()).filter(|stat| stat.kind == Kind::File);
+        found.filter_map(|stat| files.get(&stat.real)).collect::<HashSet<_>>().len() == files.len()
+    }
+
     /// Whether both looked at the same local paths and folders, with each path ending at the same place.
     pub fn has_the_same_paths_as(&self, other: &Self) -> bool {
         let ([ours], [theirs]) = (self.0.as_slice(), other.0.as_slice()) else { return false };

@@ -20,7 +20,6 @@ use tokio::time::{Instant, sleep, timeout};
 use crate::sync::{Id, blocking, lock};
 use crate::vfs::{Footprint, Local, Workspace};
 use system::SystemWatches;
-use tracked::State;
 pub use tracked::{Edited, Tracked};
 
 /// A burst has ended when nothing has changed for this long…
@@ -111,7 +110,7 @@ impl Watcher {
         let tracked = Arc::new(Tracked::new(footprint, topic, project));
         lock(&self.tracked).retain(|other| other.strong_count() > 0);
         lock(&self.tracked).push(Arc::downgrade(&tracked));
-        let edited = edited.filter(|edited| edited.tracked.footprint.has_the_same_paths_as(&tracked.footprint));
+        let edited = edited.filter(|edited| edited.leads_to(&tracked.footprint));
         if !edited.is_some_and(|edited| self.system.hand_over(&edited, &tracked)) {
             self.arm(&tracked).await;
         }
@@ -137,12 +136,12 @@ impl Watcher {
     pub async fn observe(&self, workspace: &Workspace, written: Option<&Path>) -> BTreeSet<Topic> {
         let mut concerned = self.live();
         concerned.retain(|tracked| tracked.footprint.is_within(&workspace.backend));
-        // Events may still be on their way, so they cannot vouch that an edit was the only change.
-        concerned.iter().filter(|tracked| tracked.is_stale()).for_each(|tracked| tracked.outdate(State::Stale));
         let (known, others): (Vec<_>, Vec<_>) =
-            concerned.into_iter().partition(|tracked| written.is_some_and(|path| tracked.footprint.touches(path)));
+            concerned.iter().cloned().partition(|tracked| written.is_some_and(|path| tracked.footprint.touches(path)));
         known.iter().for_each(|tracked| self.invalidate(tracked));
         let mut topics = self.recheck(others).await;
+        // Events may still be on their way, so they cannot vouch that an edit was the only change.
+        concerned.iter().filter(|tracked| tracked.is_stale()).for_each(|tracked| tracked.mark_stale());
         topics.extend(known.iter().map(|tracked| tracked.topic));
         topics.extend(lock(&self.pending).iter().filter(|_| self.listening.load(SeqCst)));
         topics
@@ -218,7 +217,7 @@ impl Watcher {
         while projects.len() > max_projects {
             let oldest = projects.pop_lru().map(|(key, ())| key);
             for tracked in self.live().iter().filter(|tracked| tracked.project == oldest) {
-                tracked.outdate(State::Dropped);
+                tracked.mark_dropped();
             }
             self.signal(Topic::Unwatched);
         }
@@ -242,7 +241,7 @@ impl Watcher {
     }
 
     fn invalidate(&self, tracked: &Tracked) {
-        tracked.outdate(State::Stale);
+        tracked.mark_stale();
         self.signal(tracked.topic);
     }
 

@@ -16,20 +16,27 @@ use crate::vfs::Kind;
 pub struct SystemWatches {
     owner: Weak<Watcher>,
     /// Held while waiting on notify's thread, so the event handler must never take it.
-    state: Mutex<(Option<RecommendedWatcher>, HashSet<OsString>)>,
+    state: Mutex<Watches>,
     /// Entries that were removed or renamed. The watches at and below them are gone, or watch the wrong folder.
-    /// It is held while an event is handled.
     lost: Mutex<HashSet<PathBuf>>,
+    /// Keeps an event from reaching a result but not the successor that is taking over from it.
+    handling: Mutex<()>,
+}
+
+#[derive(Default)]
+struct Watches {
+    system: Option<RecommendedWatcher>,
+    watched: HashSet<OsString>,
 }
 
 impl SystemWatches {
     pub fn new(owner: Weak<Watcher>) -> Self {
-        Self { owner, state: Mutex::default(), lost: Mutex::default() }
+        Self { owner, state: Mutex::default(), lost: Mutex::default(), handling: Mutex::default() }
     }
 
     /// Watches exactly the folders that the live footprints need.
     pub fn cover(&self, owner: &Watcher) -> Result<(), String> {
-        let (system, watched) = &mut *lock(&self.state);
+        let Watches { system, watched } = &mut *lock(&self.state);
         let system = match system {
             Some(system) => system,
             None => system.insert(self.connect().map_err(|error| error.to_string())?),
@@ -74,16 +81,17 @@ impl SystemWatches {
 
     /// Gives the trail of an `edited` result to its successor, unless more has happened since that was begun.
     pub fn hand_over(&self, edited: &Edited, successor: &Tracked) -> bool {
-        let _no_event_meanwhile = lock(&self.lost);
+        let _no_event_meanwhile = lock(&self.handling);
         let is_as_it_was = edited.tracked.state() == edited.state && edited.tracked.has_events();
         is_as_it_was && edited.tracked.trail.get().is_some_and(|trail| successor.trail.set(trail.clone()).is_ok())
     }
 
     /// `None` means that events were lost, so anything may have changed.
     fn handle(&self, owner: &Watcher, event: Option<Event>) {
-        let (mut lost, live) = (lock(&self.lost), owner.live());
+        let _handling = lock(&self.handling);
+        let live = owner.live();
         let Some(event) = event else {
-            lost.insert("/".into());
+            lock(&self.lost).insert("/".into());
             return live.iter().for_each(|tracked| owner.invalidate(tracked));
         };
         let changes_names = !matches!(event.kind, EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Metadata(_)));
@@ -96,7 +104,7 @@ impl SystemWatches {
                     owner.signal(tracked.topic);
                 }
                 Some(_) if changes_names => {
-                    lost.insert(path.clone());
+                    lock(&self.lost).insert(path.clone());
                     owner.invalidate(tracked);
                 }
                 // A folder's times change when resources are copied into it, which is no change; its permissions may be one.

@@ -26,8 +26,11 @@ pub struct Tracked {
 #[derive(Clone, PartialEq)]
 pub(super) enum State {
     Fresh,
-    /// These files have changed, in this many events, and nothing else has.
-    Edited(HashSet<PathBuf>, usize),
+    /// These files have changed, and nothing else has.
+    Edited {
+        files: HashSet<PathBuf>,
+        events: usize,
+    },
     Stale,
     /// Its project is no longer watched.
     Dropped,
@@ -37,6 +40,14 @@ pub(super) enum State {
 pub struct Edited {
     pub(super) tracked: Arc<Tracked>,
     pub(super) state: State,
+}
+
+impl Edited {
+    /// Whether the same trail serves `successor`. It does not if a file that was in the way has become a folder.
+    pub(super) fn leads_to(&self, successor: &Footprint) -> bool {
+        let State::Edited { files, .. } = &self.state else { return false };
+        successor.has_files_at(files) && self.tracked.footprint.has_the_same_paths_as(successor)
+    }
 }
 
 impl Tracked {
@@ -57,7 +68,7 @@ impl Tracked {
     /// If only edits have outdated it: that fact, and the answers that events still vouch for.
     pub fn if_only_edited(self: &Arc<Self>) -> Option<(Edited, Footprint)> {
         let state = self.state();
-        let State::Edited(files, _) = &state else { return None };
+        let State::Edited { files, .. } = &state else { return None };
         let still_known = self.has_events().then(|| self.footprint.hints_without(files))?;
         Some((Edited { tracked: self.clone(), state }, still_known))
     }
@@ -77,18 +88,21 @@ impl Tracked {
         *lock(&self.state) == State::Dropped
     }
 
-    /// `worse` is `Stale` or `Dropped`.
-    pub(super) fn outdate(&self, worse: State) {
+    pub(super) fn mark_stale(&self) {
         let mut state = lock(&self.state);
         if *state != State::Dropped {
-            *state = worse;
+            *state = State::Stale;
         }
+    }
+
+    pub(super) fn mark_dropped(&self) {
+        *lock(&self.state) = State::Dropped;
     }
 
     pub(super) fn note_edit(&self, file: &Path) {
         match &mut *lock(&self.state) {
-            state @ State::Fresh => *state = State::Edited([file.to_owned()].into(), 1),
-            State::Edited(files, events) => {
+            state @ State::Fresh => *state = State::Edited { files: [file.to_owned()].into(), events: 1 },
+            State::Edited { files, events } => {
                 files.insert(file.to_owned());
                 *events += 1;
             }
