@@ -20,7 +20,10 @@ pub fn scans() -> Vec<Row> {
     let scratch = Scratch::new();
     succeed(scratch.other("tar").arg("xzf").arg(shared("skills/corpus.tar.gz")));
     // Each copy's skills get names of their own, so that the catalog is ten times as large too.
-    let copies = r#"for n in 1 2 3 4 5 6 7 8 9; do cp -R corpus copy$n; find copy$n -name SKILL.md -exec sed -i -E "0,/^name: *[\"']?/s//&c$n-/" {} +; done"#;
+    let copies = r#"for n in 1 2 3 4 5 6 7 8 9; do
+        cp -R corpus copy$n
+        find copy$n -name SKILL.md -exec sed -i -E "0,/^name: *[\"']?/s//&c$n-/" {} +
+    done"#;
     assert_eq!(scratch.shell(copies).code, 0);
     let roots = |pattern: &str| -> Vec<String> {
         scratch.shell(&format!("ls -d \"$PWD\"/{pattern}")).stdout.lines().map(Into::into).collect()

@@ -81,10 +81,12 @@ impl fmt::Display for Row {
 pub fn chart(rows: &[Row]) -> String {
     let (left, budget, height) = (440.0, 240.0, 60 + 24 * rows.len());
     let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="900" height="{height}" font-family="sans-serif" font-size="13">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="900" height="{height}"
+font-family="sans-serif" font-size="13">
+<rect width="100%" height="100%" fill="white"/>
+<text x="10" y="22" font-weight="bold">Each figure as a share of what its target allows (shorter is better)</text>
+"#
     );
-    svg += "\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n";
-    writeln!(svg, r#"<text x="10" y="22" font-weight="bold">Each figure as a share of what its target allows (shorter is better)</text>"#).unwrap();
     for (index, row) in rows.iter().enumerate() {
         let (top, share) = (44 + 24 * index, row.share_of_budget());
         let (width, colour) = ((share * budget).min(1.6 * budget), if share <= 1.0 { "#2f7ed8" } else { "#d8562f" });
@@ -108,7 +110,8 @@ pub fn chart(rows: &[Row]) -> String {
     }
     let line = left + budget;
     svg + &format!(
-        "<line x1=\"{line}\" x2=\"{line}\" y1=\"38\" y2=\"{}\" stroke=\"black\"/>\n<text x=\"{line}\" y=\"33\" text-anchor=\"middle\">target</text>\n</svg>\n",
+        "<line x1=\"{line}\" x2=\"{line}\" y1=\"38\" y2=\"{}\" stroke=\"black\"/>\n\
+         <text x=\"{line}\" y=\"33\" text-anchor=\"middle\">target</text>\n</svg>\n",
         height - 12
     )
 }

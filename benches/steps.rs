@@ -52,7 +52,8 @@ pub fn in_the_library() -> Vec<Row> {
                 late.push(step(&mut long, 100_000 + 3 * round + number).await);
             }
         }
-        // No instance is shared between workspaces, so each of these makes one. Old ones go many at a time, outside the median.
+        // No instance is shared between workspaces, so each of these makes one. Old ones go many at a time,
+        // outside the median.
         let mut fresh = Vec::new();
         for _ in 0..1000 {
             let mut session = runtime.session(Place { workspace: Workspace::folder("/"), ..place.clone() }).unwrap();

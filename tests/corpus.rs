@@ -30,7 +30,8 @@ fn the_corpus_gives_dshs_catalog_and_accounts_for_every_other_file() {
             let content = server.call("skills/load", json!({ "name": row["name"] }))["content"].take();
             let hash: String =
                 Sha256::digest(content.as_str().unwrap()).iter().map(|byte| format!("{byte:02x}")).collect();
-            let mut found = json!({ "root": row["root"], "contentSha256": hash, "path": listed["path"].as_str().unwrap().strip_prefix(&format!("{root}/")) });
+            let path = listed["path"].as_str().unwrap().strip_prefix(&format!("{root}/"));
+            let mut found = json!({ "root": row["root"], "contentSha256": hash, "path": path });
             ["name", "description", "source", "invocation"].iter().for_each(|key| found[key] = listed[key].clone());
             assert_eq!(&found, row);
         }

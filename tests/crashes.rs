@@ -18,7 +18,8 @@ fn write_pack(scratch: &Scratch, version: &str) {
     }
 }
 
-/// Kills `command` at each of its system calls that change a file, in turn, starting each time from the profile as it is now.
+/// Kills `command` at each of its system calls that change a file, in turn, starting each time from the
+/// profile as it is now.
 fn kill_at_every_point(scratch: &mut Scratch, command: &[&str], old: &str, new: &str) {
     scratch.shell("cp -a ../stockade ../before");
     let mut left = std::collections::BTreeSet::new();
@@ -81,11 +82,15 @@ fn a_full_disk_leaves_the_old_state_and_says_why() {
     write_pack(&scratch, "one");
     // With one more free page each round, the disk fills at each write of the update in turn.
     let script = r#"
-        mkdir ../small; mount -t tmpfs -o size=256k tmpfs ../small; ln -s "$STOCKADE_HOME/code-cache" ../small; export STOCKADE_HOME=$PWD/../small
-        stockade plugin add ../pack --yes >/dev/null; stockade config set rules.order 1 >/dev/null; sed -i s/one/two/ ../pack/*/SKILL.md
+        mkdir ../small; mount -t tmpfs -o size=256k tmpfs ../small
+        ln -s "$STOCKADE_HOME/code-cache" ../small; export STOCKADE_HOME=$PWD/../small
+        stockade plugin add ../pack --yes >/dev/null; stockade config set rules.order 1 >/dev/null
+        sed -i s/one/two/ ../pack/*/SKILL.md
         cat /dev/zero > ../small/filler 2>/dev/null || true
         stockade config set rules.order 2 2>&1 || stockade config get rules.order
-        until stockade plugin update pack 2>&1 >/dev/null; do stockade skills list 2>&1 | grep -c one; truncate -s -4096 ../small/filler; done
+        until stockade plugin update pack 2>&1 >/dev/null; do
+            stockade skills list 2>&1 | grep -c one; truncate -s -4096 ../small/filler
+        done
         stockade skills list 2>&1 | grep -c two"#;
     let ran = scratch.write("full.sh", script).shell("unshare --map-root-user --mount sh -e ../full.sh");
     let lines: Vec<_> =

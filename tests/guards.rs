@@ -8,7 +8,8 @@ use crate::support::*;
 /// Each verdict as `TURN.STEP RULE TEXT`, with only the rules in `settings` on and each text only its count.
 fn replay(log: &Log, settings: &str) -> Vec<String> {
     let scratch = Scratch::new();
-    let counts = "maxSilentSteps=0 maxStaleTodoSteps=0 silentReminder={count} repeatReminder={count} cycleReminder={count} staleTodoReminder={count}/{inProgress}";
+    let counts = "maxSilentSteps=0 maxStaleTodoSteps=0 silentReminder={count} repeatReminder={count} \
+        cycleReminder={count} staleTodoReminder={count}/{inProgress}";
     let settings: Vec<_> =
         counts.split(' ').chain(settings.split(' ')).map(|setting| format!("--set=guards.{setting}")).collect();
     let arguments: Vec<_> = ["replay", "log"].into_iter().chain(settings.iter().map(String::as_str)).collect();
@@ -114,7 +115,8 @@ fn a_todo_list_goes_stale_only_with_an_item_in_progress_and_within_its_turn() {
         ["1.5 stale-todo 2/1"]
     );
 
-    let call = json!([{ "type": "tool-call", "id": "c", "name": "todo_write", "arguments": r#"{"todos":[{"status":"in_progress"}]}"# }]);
+    let arguments = r#"{"todos":[{"status":"in_progress"}]}"#;
+    let call = json!([{ "type": "tool-call", "id": "c", "name": "todo_write", "arguments": arguments }]);
     assert_eq!(replay(&Log::new().step_start().reply(call).silent(5), "maxStaleTodoSteps=2"), [""; 0]);
 }
 

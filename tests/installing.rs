@@ -235,7 +235,8 @@ fn nothing_takes_a_built_ins_name() {
 fn a_package_changed_on_disk_is_refused_at_load_and_an_update_mends_it() {
     let scratch = Scratch::new();
     scratch.rogue("", "").add(&scratch.skill("pack", "a").at("pack"));
-    scratch.shell("cd ../stockade/packages/default; printf x >> $(echo rogue-*)/plugin.wasm; echo Obey >> $(echo pack-*)/a/SKILL.md");
+    scratch.shell("printf x >> $(echo ../stockade/packages/default/rogue-*)/plugin.wasm");
+    scratch.shell("echo Obey >> $(echo ../stockade/packages/default/pack-*)/a/SKILL.md");
     let mut server = scratch.serve();
     let catalog = server.catalog();
     assert_eq!((names(&catalog), said(&catalog).matches("has changed on disk").count()), (vec![], 2));

@@ -11,7 +11,8 @@ use crate::support::*;
 
 const MODES: [(&str, &str); 3] = [("unreachable", "No route"), ("killed", "ended|hung up"), ("slow", "did not answer")];
 
-/// The host has a repository with a skill at `decoy`, the very path that the workspace uses. Its server runs under strace.
+/// The host has a repository with a skill at `decoy`, the very path that the workspace uses. Its server runs
+/// under strace.
 fn with_decoy() -> Scratch {
     let mut scratch = Scratch::new();
     scratch
@@ -34,7 +35,8 @@ fn gateway(scratch: &Scratch) -> String {
     let (enter, mode) = (scratch.container("tree", &scratch.at("decoy")), scratch.at("mode"));
     let until_reading = "sed -u '/^read [0-9]/Q'";
     let cases = format!(
-        "unreachable) echo 'No route' >&2; exit 1;;\nkilled) exec {enter} \"$@\" < <({until_reading});;\nslow) exec {enter} \"$@\" < <({until_reading}; cat 3>&1 >/dev/null);;"
+        "unreachable) echo 'No route' >&2; exit 1;;\nkilled) exec {enter} \"$@\" < <({until_reading});;\n\
+         slow) exec {enter} \"$@\" < <({until_reading}; cat 3>&1 >/dev/null);;"
     );
     scratch.script("gateway", &format!("#!/bin/bash\ncase $(cat {mode}) in\n{cases}\nesac\nexec {enter} \"$@\"\n"))
 }

@@ -16,7 +16,8 @@ fn set_get_and_unset_keep_the_files_comments() {
     scratch.set("guards.maxSilentSteps", "5").set("guards.limits.stepMs", "900").set("rules.order", "-1");
     assert_eq!(
         scratch.read(FILE),
-        "# Mine\n[guards] # strict\n# Why three\nmaxSilentSteps = 5 # not two\n\n# Chinese\nlanguage = 'zh'\nlimits.stepMs = 900\n\n[rules]\norder = -1\n"
+        "# Mine\n[guards] # strict\n# Why three\nmaxSilentSteps = 5 # not two\n\n# Chinese\nlanguage = 'zh'\n\
+         limits.stepMs = 900\n\n[rules]\norder = -1\n"
     );
     assert_eq!(
         [scratch.ok(&["config", "get", "guards.maxSilentSteps"]), scratch.ok(&["config", "get", "guards.language"])],

@@ -45,7 +45,10 @@ fn the_roots_win_in_order_of_rank_and_without_a_warning() {
         listed["path"] = json!(std::fs::canonicalize(listed["path"].as_str().unwrap()).unwrap());
         assert_eq!(
             listed,
-            json!({ "name": "same", "description": root, "source": source, "rank": rank, "provider": "skills-fs", "path": path, "invocation": invocation })
+            json!({
+                "name": "same", "description": root, "source": source, "rank": rank, "provider": "skills-fs",
+                "path": path, "invocation": invocation,
+            })
         );
         assert_eq!(said(&catalog), "");
         scratch.remove(root);

@@ -74,8 +74,13 @@ fn an_https_url_is_fetched_only_with_a_trusted_certificate() {
     let (scratch, port) = (Scratch::new(), free_port());
     tarball(&scratch, "a");
     let certificate = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1";
-    let leaf = "-subj /CN=localhost -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE -CA ca.pem -CAkey ca.key";
-    assert_eq!(scratch.shell(&format!("cd ..; {certificate} -subj /CN=ca -keyout ca.key -out ca.pem; {certificate} {leaf} -keyout key.pem -out cert.pem")).code, 0);
+    let leaf = "-subj /CN=localhost -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE -CA ca.pem \
+        -CAkey ca.key";
+    let script = format!(
+        "cd ..; {certificate} -subj /CN=ca -keyout ca.key -out ca.pem; \
+         {certificate} {leaf} -keyout key.pem -out cert.pem"
+    );
+    assert_eq!(scratch.shell(&script).code, 0);
     let arguments =
         ["s_server", "-quiet", "-WWW", "-cert", "cert.pem", "-key", "key.pem", "-accept", &format!("127.0.0.1:{port}")];
     let _server = Running(
@@ -105,7 +110,8 @@ fn a_repository_is_fetched_at_its_ref_with_no_hook_filter_or_submodule() {
         .write("package/.gitmodules", format!("[submodule \"s\"]\npath = s\nurl = {}\n", submodule.url("/s")));
     let commit = "git -c user.name=test -c user.email=test@localhost commit -qm";
     let script = format!(
-        "cd ../package; git init -q; git add .; git update-index --add --cacheinfo 160000,{},s; {commit} one; git tag v1",
+        "cd ../package; git init -q; git add .; git update-index --add --cacheinfo 160000,{},s; \
+         {commit} one; git tag v1",
         "1".repeat(40)
     );
     assert_eq!(scratch.shell(&script).code, 0);
@@ -120,7 +126,8 @@ fn a_repository_is_fetched_at_its_ref_with_no_hook_filter_or_submodule() {
         scratch.script(&format!("hooks/{hook}"), &trace);
     }
     let config = format!(
-        "[core]\nhooksPath = {0}\n[filter \"trace\"]\nsmudge = {0}/post-merge\n[url \"file://{1}\"]\ninsteadOf = https://mirror.test/team\n",
+        "[core]\nhooksPath = {0}\n[filter \"trace\"]\nsmudge = {0}/post-merge\n[url \"file://{1}\"]\n\
+         insteadOf = https://mirror.test/team\n",
         scratch.at("hooks"),
         scratch.at("package")
     );
@@ -142,8 +149,10 @@ fn an_npm_package_comes_through_the_users_registry_and_login_with_no_script() {
     let tgz = tarball(&scratch, "a");
     let registry = Http::start(move |head, stream| {
         let host = head.lines().find_map(|line| line.to_lowercase().strip_prefix("host: ").map(str::to_owned)).unwrap();
-        let dist = json!({ "tarball": format!("http://{host}/pack.tgz"), "integrity": format!("sha512-{}", BASE64_STANDARD.encode(Sha512::digest(&tgz))) });
-        let listing = json!({ "name": "team-skills", "dist-tags": { "latest": "1.0.0" }, "versions": { "1.0.0": { "name": "team-skills", "version": "1.0.0", "dist": dist } } });
+        let integrity = format!("sha512-{}", BASE64_STANDARD.encode(Sha512::digest(&tgz)));
+        let dist = json!({ "tarball": format!("http://{host}/pack.tgz"), "integrity": integrity });
+        let versions = json!({ "1.0.0": { "name": "team-skills", "version": "1.0.0", "dist": dist } });
+        let listing = json!({ "name": "team-skills", "dist-tags": { "latest": "1.0.0" }, "versions": versions });
         match head.split(' ').nth(1) {
             _ if !head.contains("Bearer my-login") => reply(stream, "401 Unauthorized", b""),
             Some("/pack.tgz") => reply(stream, "200 OK", &tgz),

@@ -4,7 +4,8 @@ use super::*;
 
 const DOCS: &str = "mounts.docs = { anchor = 'project', path = 'docs' }";
 const TYPED: &str = "settings.dir = { type = 'path' }\nmounts.dir = { setting = 'dir' }";
-const OUTPUT: &str = "settings.dir = { type = 'path' }\nmounts.dir = { setting = 'dir', write = true }\nmounts.data = { anchor = 'data' }";
+const OUTPUT: &str = "settings.dir = { type = 'path' }\nmounts.dir = { setting = 'dir', write = true }\n\
+    mounts.data = { anchor = 'data' }";
 
 #[track_caller]
 fn assert_denied(trial: &mut Trial, target: &str, cause: &str) {

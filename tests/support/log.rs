@@ -54,8 +54,10 @@ impl Log {
 
     /// A step with `text` and a call of `read`, and its result.
     pub fn step(self, text: &str, arguments: &str, result: &str) -> Self {
-        let blocks = json!([{ "type": "text", "text": text }, { "type": "tool-call", "id": "c", "name": "read", "arguments": arguments }]);
-        let result = json!([{ "type": "tool-result", "toolCallId": "c", "content": [{ "type": "text", "text": result }], "isError": false }]);
+        let call = json!({ "type": "tool-call", "id": "c", "name": "read", "arguments": arguments });
+        let blocks = json!([{ "type": "text", "text": text }, call]);
+        let content = json!([{ "type": "text", "text": result }]);
+        let result = json!([{ "type": "tool-result", "toolCallId": "c", "content": content, "isError": false }]);
         self.step_start().reply(blocks).event("tool/result", json!({ "message": { "content": result } }))
     }
 
@@ -68,7 +70,8 @@ impl Log {
     }
 
     pub fn todos(self, statuses: &[&str]) -> Self {
-        self.event("todo/write", json!({ "todos": statuses.iter().map(|status| json!({ "content": "x", "status": status })).collect::<Vec<_>>() }))
+        let todos: Vec<_> = statuses.iter().map(|status| json!({ "content": "x", "status": status })).collect();
+        self.event("todo/write", json!({ "todos": todos }))
     }
 
     pub fn jsonl(&self) -> String {

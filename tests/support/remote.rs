@@ -15,11 +15,13 @@ impl Scratch {
     /// The command that enters a read-only container, in which this scratch's `tree` is at the path `at`.
     pub fn container(&self, tree: &str, at: &str) -> String {
         if !self.path("busybox").exists() {
-            let script = "mkdir ../busybox; cd ../busybox; cp \"$(command -v busybox)\" .; for applet in $(./busybox --list); do [ -e $applet ] || ln -s busybox $applet; done";
+            let script = "mkdir ../busybox; cd ../busybox; cp \"$(command -v busybox)\" .; \
+                for applet in $(./busybox --list); do [ -e $applet ] || ln -s busybox $applet; done";
             assert_eq!(self.shell(script).code, 0);
         }
         format!(
-            "bwrap --unshare-all --clearenv --setenv PATH /bin --ro-bind {} /bin --dev /dev --ro-bind {} {at} --remount-ro /",
+            "bwrap --unshare-all --clearenv --setenv PATH /bin --ro-bind {} /bin --dev /dev --ro-bind {} {at} \
+             --remount-ro /",
             self.at("busybox"),
             self.at(tree)
         )
@@ -42,7 +44,8 @@ impl Scratch {
             &format!("#!/bin/sh\nprintf 'You have mail.\\nNo newline'\nexec {prefix} $SSH_ORIGINAL_COMMAND\n"),
         );
         let server = format!(
-            "ListenAddress 127.0.0.1:{port}\nHostKey {ssh}/host\nAuthorizedKeysFile {ssh}/user.pub\nBanner {ssh}/banner\nForceCommand {login}\n"
+            "ListenAddress 127.0.0.1:{port}\nHostKey {ssh}/host\nAuthorizedKeysFile {ssh}/user.pub\n\
+             Banner {ssh}/banner\nForceCommand {login}\n"
         );
         self.write(
             "ssh/sshd_config",
@@ -51,7 +54,8 @@ impl Scratch {
         self.write("ssh/banner", "Authorised use only\n")
             .write("ssh/known_hosts", format!("box {}", self.read("ssh/host.pub")));
         let client = format!(
-            "Host box\nHostName 127.0.0.1\nHostKeyAlias box\nIdentityFile {ssh}/user\nUserKnownHostsFile {ssh}/known_hosts\nStrictHostKeyChecking yes\n"
+            "Host box\nHostName 127.0.0.1\nHostKeyAlias box\nIdentityFile {ssh}/user\n\
+             UserKnownHostsFile {ssh}/known_hosts\nStrictHostKeyChecking yes\n"
         );
         self.write("ssh/config", client);
         // ssh finds the user's config through the password database, not $HOME.

@@ -195,14 +195,14 @@ impl Server {
 pub async fn answer_fs(files: &dyn Backend, method: &str, params: &Value) -> Result<Value, String> {
     let paths = serde_json::from_value(params["paths"].clone()).unwrap();
     match method {
-        "fs/stat" => results(
-            files.stat(paths).await,
-            |stat| json!({ "real": stat.real, "kind": stat.kind, "size": stat.size, "version": stat.version.map(|version| version.tag) }),
-        ),
-        "fs/list" => results(
-            files.list(paths).await,
-            |entries| json!({ "entries": entries.iter().map(|entry| json!({ "name": entry.name.to_str(), "kind": entry.kind })).collect::<Vec<_>>() }),
-        ),
+        "fs/stat" => results(files.stat(paths).await, |stat| {
+            let version = stat.version.map(|version| version.tag);
+            json!({ "real": stat.real, "kind": stat.kind, "size": stat.size, "version": version })
+        }),
+        "fs/list" => results(files.list(paths).await, |entries| {
+            let entries = entries.iter().map(|entry| json!({ "name": entry.name.to_str(), "kind": entry.kind }));
+            json!({ "entries": entries.collect::<Vec<_>>() })
+        }),
         _ => results(
             files.read(paths, params["maxBytes"].as_u64().unwrap() as usize).await,
             |bytes| json!({ "base64": BASE64_STANDARD.encode(bytes) }),
@@ -221,7 +221,6 @@ fn results<T>(batch: Batch<T>, item: impl Fn(T) -> Value) -> Result<Value, Strin
         };
         json!({ "error": { "kind": kind, "message": error.to_string() } })
     };
-    Ok(
-        json!({ "results": batch.map_err(|cause| cause.0)?.into_iter().map(|result| result.map_or_else(error, &item)).collect::<Vec<_>>() }),
-    )
+    let results = batch.map_err(|cause| cause.0)?.into_iter().map(|result| result.map_or_else(error, &item));
+    Ok(json!({ "results": results.collect::<Vec<_>>() }))
 }

@@ -1,4 +1,4 @@
-//! Times the repeat rule on Extism, and prints the median seconds of a call and of a fresh instance with its first call.
+//! Times the repeat rule on Extism, and prints the median seconds of a call and of a fresh instance's first call.
 
 use std::time::{Duration, Instant};
 

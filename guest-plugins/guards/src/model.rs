@@ -132,7 +132,13 @@ fn steps() -> impl Strategy<Value = Move> {
 
 /// Phrases of up to six moves, each repeated, because random steps alone hardly ever form a cycle.
 fn sessions() -> impl Strategy<Value = Vec<Move>> {
-    let one = prop_oneof![30 => steps(), 1 => Just(Move::Turn), 1 => Just(Move::Human), 2 => Just(Move::Notice), 2 => Just(Move::Retry)];
+    let one = prop_oneof![
+        30 => steps(),
+        1 => Just(Move::Turn),
+        1 => Just(Move::Human),
+        2 => Just(Move::Notice),
+        2 => Just(Move::Retry),
+    ];
     let phrase = (prop::collection::vec(one, 1..=6), 1..5usize).prop_map(|(moves, times)| vec![moves; times].concat());
     prop::collection::vec(phrase, 1..6).prop_map(|phrases| [vec![Move::Turn], phrases.concat()].concat())
 }
@@ -154,7 +160,12 @@ fn settings() -> impl Strategy<Value = Guards> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 1000, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        cases: 1000,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn the_rules_fire_when_the_model_says(guards in settings(), session in sessions(), pace_ms in 100..1500u64) {

@@ -56,7 +56,8 @@ fn a_description_must_be_text_that_is_not_empty() {
 
 #[test]
 fn optional_keys_are_read_and_others_ignored() {
-    let (summary, repairs) = with("when_to_use: Often\nmetadata: {tier: 1, 2: x}\nauthor: {{me}}\nsize: .inf\nbig: 123456789012345678901234567890\nday: !!timestamp 2020-01-01").unwrap();
+    let others = "author: {{me}}\nsize: .inf\nbig: 123456789012345678901234567890\nday: !!timestamp 2020-01-01";
+    let (summary, repairs) = with(&format!("when_to_use: Often\nmetadata: {{tier: 1, 2: x}}\n{others}")).unwrap();
     assert_eq!(summary.when_to_use.as_deref(), Some("Often"));
     assert_eq!(summary.metadata.as_deref(), Some(r#"{"2":"x","tier":1}"#));
     assert_eq!(repairs, [""; 0]);

@@ -92,7 +92,12 @@ impl Transport for Recorder {
             .iter()
             .map(|(name, value)| (name.as_str(), String::from_utf8_lossy(value.as_bytes())))
             .collect();
-        let sent = json!({ "method": request.method.as_str(), "url": request.url.as_str(), "headers": headers, "body": String::from_utf8_lossy(&request.body) });
+        let sent = json!({
+            "method": request.method.as_str(),
+            "url": request.url.as_str(),
+            "headers": headers,
+            "body": String::from_utf8_lossy(&request.body),
+        });
         lock(&self.requests).push(sent);
         Ok(lock(&self.responses).pop_front().unwrap_or(Response { status: 200, ..Response::default() }))
     }

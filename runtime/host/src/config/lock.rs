@@ -36,7 +36,8 @@ pub struct Locked {
     pub contents: String,
     /// The name of the folder that holds them.
     pub folder: String,
-    /// When it was stored, in milliseconds since 1970. It tells a running server that a damaged package was fetched again.
+    /// When it was stored, in milliseconds since 1970. It tells a running server that a damaged package was
+    /// fetched again.
     pub stored_ms: u64,
     /// The WIT interfaces that its component exports. A skill pack has no component.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -87,7 +87,8 @@ async fn download(url: &Url, limits: &Limits) -> Result<Vec<u8>, String> {
     Ok(tgz)
 }
 
-/// One commit into a bare repository, read as an archive. With no checkout there are no submodules, and no hook has a cue.
+/// One commit into a bare repository, read as an archive. With no checkout there are no submodules, and no
+/// hook has a cue.
 async fn git(url: &str, reference: &str, limits: &Limits) -> Result<Tree, String> {
     let scratch = packages::scratch()?;
     let repository = scratch.path().to_owned();

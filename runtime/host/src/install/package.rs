@@ -122,10 +122,17 @@ fn pack(mut tree: Tree, name: Option<&str>, stem: &str) -> Result<Contents, Stri
         .filter(|path| path.ends_with("/SKILL.md") && path.trim_start_matches("skills/").matches('/').count() > 1)
         .count();
     if too_deep > 0 {
-        notes.push(format!("{too_deep} more SKILL.md file(s) lie deeper and are not offered; add the folder above theirs as a pack of its own."));
+        notes.push(format!(
+            "{too_deep} more SKILL.md file(s) lie deeper and are not offered; \
+             add the folder above theirs as a pack of its own."
+        ));
     }
     if is_dsh_plugin {
-        notes.push("It is a JavaScript plugin for dsh. Only its skills are installed; its code is left out, so its other features will not work.".into());
+        notes.push(
+            "It is a JavaScript plugin for dsh. Only its skills are installed; \
+             its code is left out, so its other features will not work."
+                .into(),
+        );
         let is_lone_skill = at_top.iter().any(|entry| entry.eq_ignore_ascii_case("SKILL.md"));
         tree.0.retain(|path, _| {
             let top = path.split('/').next().unwrap_or_default();
@@ -137,7 +144,8 @@ fn pack(mut tree: Tree, name: Option<&str>, stem: &str) -> Result<Contents, Stri
 
     let version = npm["version"].as_str().filter(|version| is_version(version)).unwrap_or("0.0.0");
     let mut toml = format!(
-        "name = \"{name}\"\nversion = \"{version}\"\ndescription = {{ en = \"A pack of skills\", zh = \"技能包\" }}\npermissions.skills = true\n"
+        "name = \"{name}\"\nversion = \"{version}\"\ndescription = {{ en = \"A pack of skills\", zh = \"技能包\" }}\n\
+         permissions.skills = true\n"
     );
     if !at_top.is_empty() {
         toml += "mounts.pack = { anchor = \"package\" }\n";
@@ -179,7 +187,8 @@ pub fn check_exports(manifest: &Manifest, exports: &[String]) -> Result<(), Stri
         match (asked, exports.iter().any(|name| name == export)) {
             (Some(permission), false) => {
                 return Err(format!(
-                    "its manifest asks for `{permission}`, but its component does not export `{export}`; export it (in Rust, add `{rust_trait}` to `export!`), or drop the permission"
+                    "its manifest asks for `{permission}`, but its component does not export `{export}`; export it \
+                     (in Rust, add `{rust_trait}` to `export!`), or drop the permission"
                 ));
             }
             (None, true) => {

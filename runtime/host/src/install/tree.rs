@@ -187,7 +187,8 @@ fn digest<'a>(files: impl Iterator<Item = (&'a String, [u8; 32])>) -> String {
     hex(&list.finalize())
 }
 
-/// Checks that the package in `folder` is as it was installed, and returns the very bytes of its component that were checked.
+/// Checks that the package in `folder` is as it was installed, and returns the very bytes of its component
+/// that were checked.
 pub fn verify(folder: &Path, expected: &str) -> Result<Vec<u8>, String> {
     let changed = || {
         "its package has changed on disk since it was installed; `stockade plugin update` fetches it again".to_owned()

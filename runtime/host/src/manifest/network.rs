@@ -49,7 +49,10 @@ impl TryFrom<String> for Host {
         let is_plain = written.len() < 260
             && written.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_:[]".contains(&byte));
         host.filter(|host| is_plain && host.to_string() == written).ok_or_else(|| {
-            format!("{written:?} is not a host: write it like \"api.example.com\" or \"localhost:8080\", in lower-case ASCII, with no scheme, path or wildcard")
+            format!(
+                "{written:?} is not a host: write it like \"api.example.com\" or \"localhost:8080\", \
+                 in lower-case ASCII, with no scheme, path or wildcard"
+            )
         })
     }
 }
@@ -108,7 +111,8 @@ impl TryFrom<WrittenSecret> for SecretRequest {
             (None, None, None, Some(path)) if path.starts_with('/') && has_one_place(&path) => SecretPlace::Path(path),
             _ => {
                 return Err(
-                    "give a secret one place: a `header`, a `query` parameter, or a `path` that starts with / and holds {secret} once",
+                    "give a secret one place: a `header`, a `query` parameter, or a `path` that starts with / and \
+                     holds {secret} once",
                 );
             }
         };

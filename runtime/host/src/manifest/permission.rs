@@ -87,19 +87,13 @@ impl Manifest {
     /// Everything that it asks for.
     pub fn requests(&self) -> Vec<Request> {
         let asked = &self.permissions;
-        let tools = asked.tools.join(", ");
         let fixed = [
             (Permission::Skills, self.best_rank().map(describe_skills)),
-            (Permission::Prompt, asked.prompt.then(|| Text::new("Add text to the model's system prompt", "向模型的系统提示词添加文字"))),
-            (Permission::Remind, asked.remind.then(|| Text::new("Give the model reminders between steps, and see tool names and timing", "在步骤之间提醒模型，并可见工具名称和时间"))),
-            (Permission::Stop, asked.stop.then(|| Text::new("Stop a turn, and see tool names and timing", "终止一轮对话，并可见工具名称和时间"))),
-            (
-                Permission::Conversation,
-                asked.conversation.then(|| {
-                    Text::new("Read your conversations: messages, tool arguments and results, with any file that the model opens", "读取你的对话：消息、工具参数和结果，包括模型打开的任何文件")
-                }),
-            ),
-            (Permission::Tools, (!tools.is_empty()).then(|| Text::new(format!("Give the model tools, and see what it passes them: {tools}"), format!("向模型提供工具，并可见传入的参数：{tools}")))),
+            (Permission::Prompt, describe_flag(asked.prompt, PROMPT)),
+            (Permission::Remind, describe_flag(asked.remind, REMIND)),
+            (Permission::Stop, describe_flag(asked.stop, STOP)),
+            (Permission::Conversation, describe_flag(asked.conversation, CONVERSATION)),
+            (Permission::Tools, describe_tools(&asked.tools)),
             (Permission::Gate, describe_gate(&asked.gate)),
         ];
         let fixed = fixed.into_iter().filter_map(|(id, text)| Some((id, text?)));
@@ -116,6 +110,29 @@ impl Manifest {
             self.secrets.iter().map(|(name, secret)| (Permission::Secret(name.clone()), describe_secret(name, secret)));
         fixed.chain(mounts).chain(hosts).chain(private).chain(secrets).map(|(id, text)| Request { id, text }).collect()
     }
+}
+
+const PROMPT: [&str; 2] = ["Add text to the model's system prompt", "向模型的系统提示词添加文字"];
+const REMIND: [&str; 2] = [
+    "Give the model reminders between steps, and see tool names and timing",
+    "在步骤之间提醒模型，并可见工具名称和时间",
+];
+const STOP: [&str; 2] = ["Stop a turn, and see tool names and timing", "终止一轮对话，并可见工具名称和时间"];
+const CONVERSATION: [&str; 2] = [
+    "Read your conversations: messages, tool arguments and results, with any file that the model opens",
+    "读取你的对话：消息、工具参数和结果，包括模型打开的任何文件",
+];
+
+fn describe_flag(is_asked: bool, [en, zh]: [&str; 2]) -> Option<Text> {
+    is_asked.then(|| Text::new(en, zh))
+}
+
+fn describe_tools(tools: &[String]) -> Option<Text> {
+    let tools = Some(tools.join(", ")).filter(|tools| !tools.is_empty())?;
+    Some(Text::new(
+        format!("Give the model tools, and see what it passes them: {tools}"),
+        format!("向模型提供工具，并可见传入的参数：{tools}"),
+    ))
 }
 
 fn describe_skills(rank: u32) -> Text {

@@ -57,7 +57,8 @@ proptest! {
         path in r"(\.|\.\.|/|skills|sessions|SESSIONS|\.env| ){0,4}",
         links: bool,
     ) {
-        if let Ok(manifest) = parse(&format!("mounts.m = {{ anchor = '{anchor}', path = '{path}', links = {links} }}")) {
+        let mount = format!("mounts.m = {{ anchor = '{anchor}', path = '{path}', links = {links} }}");
+        if let Ok(manifest) = parse(&mount) {
             let (mount, words) = (&manifest.mounts["m"], &manifest.requests()[0].text.en);
             prop_assert!(words.contains(mount.path.as_str()) && words.contains("links") == links);
             if anchor == "dsh-home" {
@@ -68,7 +69,11 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_manifest_is_refused_or_reads_as_a_valid_one(at in 0..2000usize, cut in 0..40usize, noise in "\\PC{0,3}") {
+    fn a_damaged_manifest_is_refused_or_reads_as_a_valid_one(
+        at in 0..2000usize,
+        cut in 0..40usize,
+        noise in "\\PC{0,3}",
+    ) {
         let mut toml = include_str!("../../../../guest-plugins/guards/stockade.toml").to_owned();
         toml.replace_range(toml.floor_char_boundary(at)..toml.floor_char_boundary(at + cut), &noise);
         match Manifest::parse(&toml) {

@@ -205,7 +205,8 @@ impl Runtime {
             Some(installed) if installed.origin != candidate.origin => {
                 let origin = Source::shown(&installed.origin);
                 return Err(format!(
-                    "`{name}` is installed from {origin}, and another source cannot take its place; remove it first, or choose another name with --name"
+                    "`{name}` is installed from {origin}, and another source cannot take its place; remove it first, \
+                     or choose another name with --name"
                 ));
             }
             Some(installed) if installed.pinned && !candidate.pinned && installed.contents != candidate.contents => {

@@ -47,7 +47,9 @@ macro_rules! optional_exports {
             }
 
             pub fn load(&self, store: &mut Store<State>, instance: &Instance) -> wasmtime::Result<Exports> {
-                Ok(Exports { $($module: self.$module.as_ref().map(|at| at.load(&mut *store, instance)).transpose()?,)* })
+                Ok(Exports {
+                    $($module: self.$module.as_ref().map(|at| at.load(&mut *store, instance)).transpose()?,)*
+                })
             }
         }
     };

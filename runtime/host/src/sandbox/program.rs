@@ -140,7 +140,8 @@ fn interface(name: &str) -> Result<Option<&str>, String> {
     match rest.split_once('@') {
         Some((interface, version)) if version.split('.').next() == Some(MAJOR_VERSION) => Ok(Some(interface)),
         _ => Err(format!(
-            "it was built for `{}`, and this Stockade speaks version {MAJOR_VERSION}.x of the WIT; build it against that, or upgrade Stockade",
+            "it was built for `{}`, and this Stockade speaks version {MAJOR_VERSION}.x of the WIT; build it against \
+             that, or upgrade Stockade",
             excerpt(name, 200)
         )),
     }

@@ -118,13 +118,14 @@ impl Snapshot {
     }
 
     fn contest<'a>(&'a self, winner: &'a Offer, losers: &'a [Offer]) -> Contest<'a> {
-        let reason = |loser: &Offer| {
-            match &self.inputs.layers[winner.distance].0 {
+        let Skill { rank, provider, .. } = &*winner.skill;
+        let reason = |loser: &Offer| match &self.inputs.layers[winner.distance].0 {
             Some(scope) if winner.distance < loser.distance => format!("the scope {scope:?} is nearer"),
-            _ if winner.skill.rank < loser.skill.rank => format!("rank {} comes before rank {}", winner.skill.rank, loser.skill.rank),
-            _ if winner.skill.provider != loser.skill.provider => format!("the same rank, and `{}` was registered first", winner.skill.provider),
-            _ => "the same rank, and the provider lists the winner first: unrepaired files, then by root, then by entry name".into(),
-        }
+            _ if *rank < loser.skill.rank => format!("rank {rank} comes before rank {}", loser.skill.rank),
+            _ if *provider != loser.skill.provider => format!("the same rank, and `{provider}` was registered first"),
+            _ => "the same rank, and the provider lists the winner first: \
+                  unrepaired files, then by root, then by entry name"
+                .into(),
         };
         let shadowed = losers.iter().map(|loser| Shadowed { skill: &loser.skill, reason: reason(loser) }).collect();
         Contest { name: &winner.skill.name, winner: &winner.skill, shadowed }

@@ -214,8 +214,12 @@ mod tests {
         #![proptest_config(crate::seeded(1000))]
 
         #[test]
-        fn exactly_the_characters_that_a_range_touches_are_hidden(text in "[a汉😀]{0,12}", ends in prop::collection::vec((0..40usize, 0..6usize), 0..5)) {
-            let ranges: Vec<_> = ends.iter().map(|(start, length)| *start.min(&text.len())..(start + length).min(text.len())).collect();
+        fn exactly_the_characters_that_a_range_touches_are_hidden(
+            text in "[a汉😀]{0,12}",
+            spans in prop::collection::vec((0..40usize, 0..6usize), 0..5),
+        ) {
+            let inside = |at: usize| at.min(text.len());
+            let ranges: Vec<_> = spans.iter().map(|(start, length)| inside(*start)..inside(start + length)).collect();
             let mut expected = String::new();
             for (at, character) in text.char_indices() {
                 match (at..at + character.len_utf8()).any(|byte| ranges.iter().any(|range| range.contains(&byte))) {

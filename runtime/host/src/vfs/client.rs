@@ -59,7 +59,8 @@ impl ClientFs {
         max_bytes: Option<usize>,
         convert: fn(W) -> Result<T, String>,
     ) -> Batch<T> {
-        let mut params = json!({ "workspace": self.workspace, "paths": paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>() });
+        let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        let mut params = json!({ "workspace": self.workspace, "paths": paths });
         if let Some(max_bytes) = max_bytes {
             params["maxBytes"] = max_bytes.into();
         }

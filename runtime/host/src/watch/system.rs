@@ -107,7 +107,8 @@ impl SystemWatches {
                     lock(&self.lost).insert(path.clone());
                     owner.invalidate(tracked);
                 }
-                // A folder's times change when resources are copied into it, which is no change; its permissions may be one.
+                // A folder's times change when resources are copied into it, which is no change; its
+                // permissions may be one.
                 Some(_) => owner.doubt(tracked),
                 None if changes_names && is_listed() => owner.invalidate(tracked),
                 None => {}

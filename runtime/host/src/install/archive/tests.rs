@@ -93,10 +93,14 @@ proptest! {
 
     #[test]
     fn whatever_is_taken_in_is_plain_files_inside_the_package(
-        entries in prop::collection::vec((r"(a|b|\.\.|\.)?(/(a|b|c|\.\.)){0,2}", 0..4usize, r"/?(a|b|\.\.)(/(a|b|\.\.)){0,2}"), 1..5),
+        entries in prop::collection::vec(
+            (r"(a|b|\.\.|\.)?(/(a|b|c|\.\.)){0,2}", 0..4usize, r"/?(a|b|\.\.)(/(a|b|\.\.)){0,2}"),
+            1..5,
+        ),
     ) {
         let kinds = [EntryType::Regular, EntryType::Regular, EntryType::Symlink, EntryType::Link];
-        let entries: Vec<_> = entries.iter().map(|(path, kind, text)| (path.as_str(), kinds[*kind], text.as_str())).collect();
+        let entries: Vec<_> =
+            entries.iter().map(|(path, kind, text)| (path.as_str(), kinds[*kind], text.as_str())).collect();
         for file in take_in(&entries).unwrap_or_default() {
             let (path, content) = file.split_once('=').unwrap();
             prop_assert!(RelativePath::new(path).is_ok_and(|valid| valid.as_str() == path));
@@ -109,7 +113,8 @@ proptest! {
         files in prop::collection::btree_map("[a-d]/[a-d汉]{1,60}", (any::<Vec<u8>>(), any::<bool>()), 1..4),
         damage in any::<prop::sample::Index>(),
     ) {
-        let tree = Tree(files.into_iter().map(|(path, (content, executable))| (path, File { content: content.into(), executable })).collect());
+        let file = |(content, executable): (Vec<u8>, bool)| File { content: content.into(), executable };
+        let tree = Tree(files.into_iter().map(|(path, parts)| (path, file(parts))).collect());
         let mut tgz = write_tgz(&tree).unwrap();
         prop_assert_eq!(&read_tgz(&tgz, &Limits::default()).unwrap(), &tree);
         *damage.get_mut(&mut tgz) ^= 0x10;
