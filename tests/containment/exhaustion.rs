@@ -153,6 +153,21 @@ fn a_failed_hook_is_skipped_and_three_failures_suspend_it_as_plugin_list_says() 
 }
 
 #[test]
+fn failures_add_up_however_many_other_workspaces_are_used_in_between() {
+    let mut trial = Trial::of("loop-in-turn-2", "limits.stepMs = 100");
+    let mut step = |folder: &str, turn: u32| {
+        let workspace = trial.scratch.folder(folder).at(folder);
+        let params = json!({ "session": folder, "workspace": workspace, "turn": turn, "step": 1 });
+        said(&trial.call("session/preStep", params))
+    };
+    for _ in 0..3 {
+        assert_has(step("troubled", 2), "it ran past");
+        (0..40).for_each(|other| drop(step(&format!("other-{other}"), 1)));
+    }
+    assert_has(step("troubled", 2), "suspended after 3 failures in a row");
+}
+
+#[test]
 fn a_failed_provider_makes_the_catalog_incomplete_and_hides_nobody_elses_skills() {
     let catalog = Trial::of("trap", "").call("skills/snapshot", json!({}));
     assert_eq!((names(&catalog), &catalog["complete"]), (vec!["healthy"], &json!(false)));

@@ -56,6 +56,10 @@ impl Failures {
         Some(length)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.in_a_row == 0
+    }
+
     /// Why the plugin must not be called now, if it must not.
     pub fn suspension(&self, now: Instant) -> Option<String> {
         self.suspended_until.filter(|until| now < *until)?;

@@ -13,6 +13,7 @@ mod instance;
 mod limiter;
 mod log;
 mod plugin;
+mod pool;
 mod program;
 mod ticker;
 

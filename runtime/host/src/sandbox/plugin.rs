@@ -1,16 +1,16 @@
-//! A configured plugin: its pools of instances, and the rules that every call runs under.
+//! A configured plugin, and the rules that every call runs under.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Instant;
 
-use tokio::sync::Semaphore;
 use wasmtime::Trap;
 use wasmtime::component::ResourceTableError;
 
 use super::bindings::types::Problem;
 use super::health::{Failures, Health, HealthState};
 use super::instance::{Instance, MAX_HANDLES, Overdue, Refusal};
+use super::pool::{Pool, Pools};
 use super::{Messages, Program, Sandbox};
 use crate::home::{AuditEntry, AuditKind};
 use crate::limits::{Limit, Limits};
@@ -21,10 +21,6 @@ use crate::text::excerpt;
 use crate::vfs::{Files, Mounts, Project, Reach};
 use crate::{Diagnostic, Level};
 
-/// Calls of one kind to one plugin that run at once in one workspace. Further ones wait, off their clock.
-const POOL_SIZE: usize = 4;
-/// Pools of workspaces that are not in use go when a plugin has this many.
-const KEPT_POOLS: usize = 16;
 /// What a guest may hand over at once besides its answer or a file: paths, log lines and the like.
 const TRANSFER_ALLOWANCE: usize = 1 << 20;
 const MAX_LAST_WORDS: usize = 500;
@@ -57,32 +53,7 @@ pub struct Plugin {
     pub spec: Arc<Spec>,
     pub program: Arc<Program>,
     sandbox: Arc<Sandbox>,
-    /// By workspace, so that no guest memory crosses from one to another. `None` serves calls that see none.
-    pools: Mutex<HashMap<Option<Id>, Arc<Pool>>>,
-}
-
-struct Pool {
-    // Each kind of call has slots of its own, so that a quick one never queues behind a slow kind.
-    before_steps: Semaphore,
-    before_requests: Semaphore,
-    slow_calls: Semaphore,
-    idle: Mutex<Vec<Instance>>,
-    failures: Mutex<Failures>,
-}
-
-impl Pool {
-    fn new() -> Arc<Self> {
-        let [before_steps, before_requests, slow_calls] = [POOL_SIZE; 3].map(Semaphore::new);
-        Arc::new(Self { before_steps, before_requests, slow_calls, idle: Mutex::default(), failures: Mutex::default() })
-    }
-
-    fn slots_for(&self, time: Limit) -> &Semaphore {
-        match time {
-            Limit::StepTime => &self.before_steps,
-            Limit::CallTime => &self.before_requests,
-            _ => &self.slow_calls,
-        }
-    }
+    pools: Pools,
 }
 
 /// The terms of one call.
@@ -112,7 +83,7 @@ pub struct Outcome<T> {
 
 impl Plugin {
     pub fn new(sandbox: Arc<Sandbox>, program: Arc<Program>, spec: Spec) -> Self {
-        Self { id: Id::unique(), spec: Arc::new(spec), program, sandbox, pools: Mutex::default() }
+        Self { id: Id::unique(), spec: Arc::new(spec), program, sandbox, pools: Pools::new() }
     }
 
     pub fn name(&self) -> &str {
@@ -143,7 +114,7 @@ impl Plugin {
             Ok(code) => code,
             Err(cause) => return self.refuse(outcome, format!("it cannot be loaded: {cause}")),
         };
-        let pool = self.pool(job.workspace);
+        let pool = self.pools.of(job.workspace);
         let _slot = pool.slots_for(job.time).acquire().await;
         let started = Instant::now();
         if let Some(reason) = lock(&pool.failures).suspension(started) {
@@ -151,7 +122,10 @@ impl Plugin {
         }
 
         let idle = lock(&pool.idle).pop();
-        let mut instance = idle.unwrap_or_else(|| Instance::new(&self.sandbox, self.spec.clone()));
+        let mut instance = idle.unwrap_or_else(|| {
+            self.pools.make_room();
+            Instance::new(&self.sandbox, self.spec.clone())
+        });
         let deadline = started + self.spec.limits.time(job.time);
         instance.store.set_epoch_deadline(1);
         instance.store.set_hostcall_fuel(job.answer_bytes.max(self.spec.limits.size(Limit::File)) + TRANSFER_ALLOWANCE);
@@ -212,26 +186,12 @@ impl Plugin {
     pub fn health(&self) -> Health {
         match self.program.failure() {
             Some(cause) => Health { state: HealthState::Unloadable, reason: Some(cause.clone()) },
-            None => lock(&self.pools)
-                .values()
-                .map(|pool| lock(&pool.failures).health(Instant::now()))
-                .max()
-                .unwrap_or_default(),
+            None => self.pools.worst_health(),
         }
     }
 
     pub fn discard_instances(&self) {
-        lock(&self.pools).values().for_each(|pool| lock(&pool.idle).clear());
-    }
-
-    fn pool(&self, workspace: Option<Id>) -> Arc<Pool> {
-        let mut pools = lock(&self.pools);
-        if pools.len() >= KEPT_POOLS && !pools.contains_key(&workspace) {
-            pools.retain(|_, pool| {
-                Arc::strong_count(pool) > 1 || lock(&pool.failures).suspension(Instant::now()).is_some()
-            });
-        }
-        pools.entry(workspace).or_insert_with(Pool::new).clone()
+        self.pools.discard_instances();
     }
 
     fn refuse<T>(&self, mut outcome: Outcome<T>, cause: String) -> Outcome<T> {

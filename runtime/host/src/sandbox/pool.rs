@@ -1,0 +1,81 @@
+//! One plugin's instances and failures, kept apart by workspace so that no guest memory crosses between two.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use lru::LruCache;
+use tokio::sync::Semaphore;
+
+use super::health::{Failures, Health};
+use super::instance::Instance;
+use crate::limits::Limit;
+use crate::sync::{Id, lock};
+
+/// Calls of one kind to one plugin that run at once in one workspace. Further ones wait, off their clock.
+const SLOTS: usize = 4;
+/// The most recently used workspaces, which keep their idle instances.
+const WARM_POOLS: usize = 16;
+/// Older ones are remembered only for their failures, or a busy server would never count to a suspension.
+const KEPT_POOLS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+
+/// By workspace. `None` serves the calls that see none.
+pub struct Pools(Mutex<LruCache<Option<Id>, Arc<Pool>>>);
+
+pub struct Pool {
+    // Each kind of call has slots of its own, so that a quick one never queues behind a slow kind.
+    before_steps: Semaphore,
+    before_requests: Semaphore,
+    slow_calls: Semaphore,
+    pub idle: Mutex<Vec<Instance>>,
+    pub failures: Mutex<Failures>,
+}
+
+impl Pools {
+    pub fn new() -> Self {
+        Self(Mutex::new(LruCache::sparse(KEPT_POOLS)))
+    }
+
+    pub fn of(&self, workspace: Option<Id>) -> Arc<Pool> {
+        lock(&self.0).get_or_insert(workspace, Pool::new).clone()
+    }
+
+    /// Drops the idle instances of the workspaces that have gone cold.
+    pub fn make_room(&self) {
+        let mut pools = lock(&self.0);
+        let (mut instances, mut forgotten) = (Vec::new(), Vec::new());
+        for (workspace, pool) in pools.iter().skip(WARM_POOLS) {
+            instances.append(&mut lock(&pool.idle));
+            if Arc::strong_count(pool) == 1 && lock(&pool.failures).is_empty() {
+                forgotten.push(*workspace);
+            }
+        }
+        forgotten.iter().for_each(|workspace| drop(pools.pop(workspace)));
+        // Unmapping the instances is slow, and must not hold up other calls.
+        drop(pools);
+    }
+
+    pub fn discard_instances(&self) {
+        lock(&self.0).iter().for_each(|(_, pool)| lock(&pool.idle).clear());
+    }
+
+    pub fn worst_health(&self) -> Health {
+        let now = Instant::now();
+        lock(&self.0).iter().map(|(_, pool)| lock(&pool.failures).health(now)).max().unwrap_or_default()
+    }
+}
+
+impl Pool {
+    fn new() -> Arc<Self> {
+        let [before_steps, before_requests, slow_calls] = [SLOTS; 3].map(Semaphore::new);
+        Arc::new(Self { before_steps, before_requests, slow_calls, idle: Mutex::default(), failures: Mutex::default() })
+    }
+
+    pub fn slots_for(&self, time: Limit) -> &Semaphore {
+        match time {
+            Limit::StepTime => &self.before_steps,
+            Limit::CallTime => &self.before_requests,
+            _ => &self.slow_calls,
+        }
+    }
+}
