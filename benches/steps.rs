@@ -24,52 +24,58 @@ async fn step(session: &mut Session, number: u32) -> f64 {
     seconds
 }
 
-pub fn in_the_library() -> Vec<Row> {
+/// The peer's seconds for a call, and for a fresh instance with its first call.
+fn on_extism() -> (f64, f64) {
     let built = repository().join("target/extism");
-    let peer = succeed(
-        Command::new(built.join("release/extism-peer"))
-            .arg(built.join("wasm32-unknown-unknown/release/extism_guest.wasm")),
-    );
-    let peer: Vec<f64> = peer.split_whitespace().map(|seconds| seconds.parse().unwrap()).collect();
+    let guest = built.join("wasm32-unknown-unknown/release/extism_guest.wasm");
+    let printed = succeed(Command::new(built.join("release/extism-peer")).arg(guest));
+    let (call, fresh) = printed.trim().split_once(' ').unwrap();
+    (call.parse().unwrap(), fresh.parse().unwrap())
+}
 
+pub fn in_the_library() -> Vec<Row> {
     let scratch = Scratch::new();
     let runtime = scratch.set("guards.repeatLimit", "3").set("guards.maxSilentSteps", "0").runtime();
     tokio::runtime::Runtime::new().unwrap().block_on(async {
         let _listening = runtime.watch().await;
         let place = Place::local(scratch.path("project"));
-        let (mut long, mut steps) = (runtime.session(place.clone()).unwrap(), Vec::new());
-        for number in 1..100_000 {
-            steps.push(step(&mut long, number).await);
+        let mut long = runtime.session(place.clone()).unwrap();
+        // Whatever is compared takes turns, so that both sides see the machine in the same mood.
+        let (mut steps, mut fresh, mut peer) = (Vec::new(), Vec::new(), Vec::new());
+        for round in 0..20 {
+            peer.push(on_extism());
+            for number in 1..=5000 {
+                steps.push(step(&mut long, 5000 * round + number).await);
+            }
+            // No instance is shared between workspaces, so each of these makes one, and drops the oldest.
+            for _ in 0..1000 {
+                let elsewhere = Place { workspace: Workspace::folder("/"), ..place.clone() };
+                fresh.push(step(&mut runtime.session(elsewhere).unwrap(), 1).await);
+            }
         }
-        // In turns, so that both see the machine in the same mood. Steps 10 to 12 hold one reminder, as any three do.
+        let (peer_steps, peer_fresh): (Vec<_>, Vec<_>) = peer.into_iter().unzip();
+        // Steps 10 to 12 hold one reminder, as any three do.
         let (mut early, mut late) = (Vec::new(), Vec::new());
         for round in 0..1000 {
             let mut short = runtime.session(place.clone()).unwrap();
             for number in 1..=12 {
                 early.extend(Some(step(&mut short, number).await).filter(|_| number >= 10));
             }
-            for number in 0..3 {
+            for number in 1..=3 {
                 late.push(step(&mut long, 100_000 + 3 * round + number).await);
             }
-        }
-        // No instance is shared between workspaces, so each of these makes one. Old ones go many at a time,
-        // outside the median.
-        let mut fresh = Vec::new();
-        for _ in 0..1000 {
-            let mut session = runtime.session(Place { workspace: Workspace::folder("/"), ..place.clone() }).unwrap();
-            fresh.push(step(&mut session, 1).await);
         }
         vec![
             Row::time(
                 "Pre-step through the library, the repeat rule",
                 median(steps),
-                ("Extism", peer[0]),
+                ("Extism", median(peer_steps)),
                 Target::TimesFaster(1.5),
             ),
             Row::time(
                 "A fresh instance and its first call",
                 median(fresh),
-                ("Extism", peer[1]),
+                ("Extism", median(peer_fresh)),
                 Target::TimesFaster(5.0),
             ),
             Row::time(

@@ -19,20 +19,16 @@ fn main() -> Result<(), Error> {
     assert_eq!(reminders.iter().filter(|length| **length > 0).count(), 2);
 
     let call = median(20_000, || plugin.call::<_, &str>("before_step", CALL).map(drop))?;
-    let fresh = median(1000, || {
-        let mut fresh = Plugin::new_from_compiled(&compiled)?;
-        fresh.call::<_, &str>("before_step", CALL)?;
-        Ok(fresh)
-    })?;
+    // Each is dropped on the clock, as Stockade drops an old instance when it makes a new one.
+    let fresh = median(1000, || Plugin::new_from_compiled(&compiled)?.call::<_, &str>("before_step", CALL).map(drop))?;
     println!("{call} {fresh}");
     Ok(())
 }
 
-/// What `work` returns is dropped after the clock has stopped.
-fn median<T>(runs: usize, mut work: impl FnMut() -> Result<T, Error>) -> Result<f64, Error> {
+fn median(runs: usize, mut work: impl FnMut() -> Result<(), Error>) -> Result<f64, Error> {
     let mut timed = || {
         let started = Instant::now();
-        work().map(|_kept| started.elapsed())
+        work().map(|()| started.elapsed())
     };
     let mut times = (0..runs).map(|_| timed()).collect::<Result<Vec<_>, _>>()?;
     times.sort();
