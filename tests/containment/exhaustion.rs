@@ -158,13 +158,28 @@ fn failures_add_up_however_many_other_workspaces_are_used_in_between() {
     let mut step = |folder: &str, turn: u32| {
         let workspace = trial.scratch.folder(folder).at(folder);
         let params = json!({ "session": folder, "workspace": workspace, "turn": turn, "step": 1 });
+        trial.call("session/close", json!({ "session": folder }));
         said(&trial.call("session/preStep", params))
     };
-    for _ in 0..3 {
+    for round in 0..3 {
+        (0..100).for_each(|other| drop(step(&format!("other-{round}-{other}"), 1)));
         assert_has(step("troubled", 2), "it ran past");
-        (0..40).for_each(|other| drop(step(&format!("other-{other}"), 1)));
     }
     assert_has(step("troubled", 2), "suspended after 3 failures in a row");
+}
+
+#[test]
+fn a_failure_in_a_workspace_that_has_gone_cold_no_longer_shows_as_health() {
+    let scratch = Scratch::new();
+    let mut server = scratch.rogue("", "loop-in-turn-2").serve();
+    let mut state_after_step = |folder: &str, turn: u32| {
+        let workspace = scratch.folder(folder).at(folder);
+        server.call("session/preStep", json!({ "session": folder, "workspace": workspace, "turn": turn, "step": 1 }));
+        server.call("plugins/list", json!({}))["plugins"][3]["health"]["state"].take()
+    };
+    assert_eq!(state_after_step("abandoned", 2), "failing");
+    let states: Vec<_> = (0..16).map(|other| state_after_step(&format!("other-{other}"), 1)).collect();
+    assert_eq!(states[14..], ["failing", "ok"]);
 }
 
 #[test]

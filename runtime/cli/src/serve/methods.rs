@@ -1,10 +1,11 @@
 //! Each method, as a call into the library.
 
-use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use lru::LruCache;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -20,8 +21,8 @@ use super::wire::{Code, Fault};
 use crate::invocation::Invocation;
 use crate::lock;
 
-/// Past this many, the workspaces are forgotten. Those still in use are opened again.
-const KEPT_WORKSPACES: usize = 256;
+/// Each may hold a process. One that has been forgotten is opened again when it is next named.
+const KEPT_WORKSPACES: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
 pub type Answer = Result<Box<RawValue>, Fault>;
 
@@ -30,7 +31,7 @@ pub struct Server {
     pub client: Arc<Client>,
     pub sessions: Sessions,
     default_place: Place,
-    workspaces: Mutex<HashMap<String, Workspace>>,
+    workspaces: Mutex<LruCache<String, Workspace>>,
     /// `fs/observed` holds it to write, so that reads sent after it wait for it.
     observing: RwLock<()>,
 }
@@ -63,14 +64,13 @@ struct RuntimeSkill {
 
 impl Server {
     pub fn new(Invocation { runtime, place }: &Invocation) -> Self {
-        let (sessions, workspaces, observing) = Default::default();
         Self {
             runtime: runtime.clone(),
             client: Arc::new(Client::new()),
-            sessions,
+            sessions: Sessions::default(),
             default_place: place.clone(),
-            workspaces,
-            observing,
+            workspaces: Mutex::new(LruCache::sparse(KEPT_WORKSPACES)),
+            observing: RwLock::default(),
         }
     }
 
@@ -225,10 +225,8 @@ impl Server {
             }
             None => Workspace::named(&name)?,
         };
-        if known.len() >= KEPT_WORKSPACES {
-            known.clear();
-        }
-        Ok(known.entry(name).or_insert(workspace).clone())
+        known.put(name, workspace.clone());
+        Ok(workspace)
     }
 }
 

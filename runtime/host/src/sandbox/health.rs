@@ -56,6 +56,13 @@ impl Failures {
         Some(length)
     }
 
+    /// Ends the run, unless the call was already under way when a suspension began.
+    pub fn add_success(&mut self, started: Instant) {
+        if self.suspended_until.is_none_or(|until| until <= started) {
+            *self = Self::default();
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.in_a_row == 0
     }
@@ -91,5 +98,15 @@ mod tests {
             now += Duration::from_secs(1);
             assert_eq!(failures.health(now).state, HealthState::Failing);
         }
+    }
+
+    #[test]
+    fn a_success_ends_a_run_of_failures_but_not_a_suspension() {
+        let (mut failures, now) = (Failures::default(), Instant::now());
+        let length = ["a", "b", "c"].map(|cause| failures.add(cause, now))[2].unwrap();
+        failures.add_success(now);
+        assert_eq!(failures.health(now).state, HealthState::Suspended);
+        failures.add_success(now + length);
+        assert_eq!(failures.health(now + length).state, HealthState::Ok);
     }
 }

@@ -8,7 +8,7 @@ use wasmtime::Trap;
 use wasmtime::component::ResourceTableError;
 
 use super::bindings::types::Problem;
-use super::health::{Failures, Health, HealthState};
+use super::health::{Health, HealthState};
 use super::instance::{Instance, MAX_HANDLES, Overdue, Refusal};
 use super::pool::{Pool, Pools};
 use super::{Messages, Program, Sandbox};
@@ -147,7 +147,7 @@ impl Plugin {
         let log = self.collect_reports(&instance, &mut outcome);
         match result {
             Ok(answer) => {
-                *lock(&pool.failures) = Failures::default();
+                lock(&pool.failures).add_success(started);
                 lock(&pool.idle).push(instance);
                 Outcome { answer: Some(answer), ..outcome }
             }

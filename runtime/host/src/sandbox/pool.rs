@@ -7,7 +7,7 @@ use std::time::Instant;
 use lru::LruCache;
 use tokio::sync::Semaphore;
 
-use super::health::{Failures, Health};
+use super::health::{Failures, Health, HealthState};
 use super::instance::Instance;
 use crate::limits::Limit;
 use crate::sync::{Id, lock};
@@ -59,9 +59,12 @@ impl Pools {
         lock(&self.0).iter().for_each(|(_, pool)| lock(&pool.idle).clear());
     }
 
+    /// A cold workspace may never be used again, so it counts only while the plugin is suspended there.
     pub fn worst_health(&self) -> Health {
-        let now = Instant::now();
-        lock(&self.0).iter().map(|(_, pool)| lock(&pool.failures).health(now)).max().unwrap_or_default()
+        let (pools, now) = (lock(&self.0), Instant::now());
+        let healths = pools.iter().map(|(_, pool)| lock(&pool.failures).health(now)).enumerate();
+        let current = healths.filter(|(age, health)| *age < WARM_POOLS || health.state == HealthState::Suspended);
+        current.map(|(_, health)| health).max().unwrap_or_default()
     }
 }
 
