@@ -65,3 +65,13 @@ fn on_a_terminal_a_table_is_coloured_and_fits_even_with_wide_characters() {
     );
     assert_lacks(scratch.ok(&["skills", "list"]), "\x1b");
 }
+
+#[test]
+fn a_missing_path_is_named_once_with_what_to_give_instead() {
+    let scratch = Scratch::new();
+    for (command, advice) in [("plugin add", "a source is a folder, a .tgz"), ("replay", "dsh keeps its logs in")] {
+        let complaint = scratch.fails(&command.split(' ').chain(["/nowhere"]).collect::<Vec<_>>());
+        assert_eq!(complaint.matches("/nowhere").count(), 1, "{complaint}");
+        assert_has(complaint, advice);
+    }
+}

@@ -18,7 +18,10 @@ pub fn audit(plugin: Option<&str>, last: usize, runtime: &Runtime, output: Outpu
             [time.to_string(), format!("{:?}", entry.kind).to_lowercase(), entry.plugin.clone(), entry.detail.clone()]
         };
         match entries.as_slice() {
-            [] => page.line(PLAIN, "Nothing has been recorded."),
+            [] => {
+                let about = plugin.map(|plugin| format!(" for `{plugin}`")).unwrap_or_default();
+                page.line(PLAIN, format!("Nothing has been recorded{about}."))
+            }
             entries => page.table(["TIME", "EVENT", "PLUGIN", "DETAIL"], entries.iter().map(row)),
         }
     })

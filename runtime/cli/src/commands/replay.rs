@@ -31,7 +31,7 @@ pub struct Said {
 pub async fn run(log: &Path, Invocation { runtime, place }: &Invocation, output: Output) -> Done {
     let mut player = Player::new(runtime.session(place.clone())?);
     let replayed = async {
-        let mut reader = LogReader::new(open(log).map_err(|cause| cause.to_string())?, &runtime.limits())?;
+        let mut reader = LogReader::new(open(log)?, &runtime.limits())?;
         while let Some(items) = reader.next_items()? {
             for item in items {
                 player.play(item).await;
@@ -70,15 +70,16 @@ pub async fn run(log: &Path, Invocation { runtime, place }: &Invocation, output:
     })
 }
 
-fn open(log: &Path) -> io::Result<Box<dyn Read + Send>> {
+fn open(log: &Path) -> Result<Box<dyn Read + Send>, String> {
     if log == "-" {
         return Ok(Box::new(io::stdin()));
     }
+    let missing = |cause| format!("{cause}; dsh keeps its logs in `sessions` in its home");
     // Opening a FIFO would wait for a writer that may never come.
-    if !log.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a regular file; to read a pipe, give - and use standard input"));
+    if !log.metadata().map_err(missing)?.is_file() {
+        return Err("it is not a regular file; to read a pipe, give - and use standard input".into());
     }
-    Ok(Box::new(File::open(log)?))
+    Ok(Box::new(File::open(log).map_err(|cause| cause.to_string())?))
 }
 
 /// Plays a past session to the hooks, and notes what they say.

@@ -56,11 +56,11 @@ fn at(path: &Path) -> impl Fn(io::Error) -> String {
 
 /// Whether `path` is a folder, a regular file, or neither.
 pub fn is_folder(path: &Path) -> Result<bool, String> {
-    let metadata = fs::metadata(path).map_err(at(path))?;
+    let metadata = fs::metadata(path).map_err(|error| error.to_string())?;
     if metadata.is_dir() || metadata.is_file() {
         Ok(metadata.is_dir())
     } else {
-        Err(format!("{} is neither a folder nor a regular file", path.display()))
+        Err("it is neither a folder nor a regular file".into())
     }
 }
 

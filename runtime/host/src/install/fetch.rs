@@ -21,6 +21,7 @@ use crate::sync::blocking;
 use crate::text::hex;
 use crate::{net, platform};
 
+const KINDS: &str = "a source is a folder, a .tgz, an https URL, git+URL#ref or npm:name@version";
 /// How long a server may say nothing.
 const PATIENCE: Duration = Duration::from_secs(30);
 /// How often the size of what `git` or `npm` has written is looked at.
@@ -31,7 +32,7 @@ const PLAIN_ATTRIBUTES: &[u8] = b"* -filter -text -ident -working-tree-encoding 
 /// The files, and the SHA-256 of the archive if they came in one.
 pub async fn fetch(source: &Source, limits: &Limits) -> Result<(Tree, Option<String>), String> {
     let tgz = match source {
-        Source::Path(path) if packages::is_folder(path)? => {
+        Source::Path(path) if packages::is_folder(path).map_err(|cause| format!("{cause}; {KINDS}"))? => {
             let (path, limits) = (path.clone(), limits.clone());
             return Ok((blocking(move || read_folder(&path, &limits)).await??, None));
         }
