@@ -7,6 +7,8 @@ GUESTS := target/guests/$(WASM)/guest
 RUST_EXAMPLES := claude-cursor env-gate memory
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 ARCHIVE := stockade-$(VERSION)-$(shell uname -sm | tr 'A-Z ' 'a-z-')
+# The archive has no source code for the manual to link to.
+UNLINK_SOURCES := s,\[([^]]*)\]\(\.\./(runtime|guest-plugins|fixtures/guests)[^)]*\),\1,g
 EXTISM := cargo build --locked --release --manifest-path benches/extism/Cargo.toml --target-dir target/extism
 
 .PHONY: build demo test test-all lint examples dist bench wasm-target FORCE
@@ -47,8 +49,10 @@ examples: ts-examples | wasm-target
 	for name in $(RUST_EXAMPLES); do cp $(GUESTS)/$$(echo $$name | tr - _).wasm guest-plugins/examples/$$name/plugin.wasm; done
 
 dist: $(RELEASE_BIN) dsh-dist
-	rm -rf target/dist && mkdir -p dist target/dist/$(ARCHIVE)/completions
+	rm -rf target/dist && mkdir -p dist target/dist/$(ARCHIVE)/completions target/dist/$(ARCHIVE)/fixtures
 	cp -R $(RELEASE_BIN) LICENSE README.md README.zh.md docs wit target/dist/$(ARCHIVE)/
+	cp -R fixtures/demo target/dist/$(ARCHIVE)/fixtures/
+	for page in docs/*.md; do sed -E '$(UNLINK_SOURCES)' $$page > target/dist/$(ARCHIVE)/$$page; done
 	$(RELEASE_BIN) completions bash > target/dist/$(ARCHIVE)/completions/stockade.bash
 	$(RELEASE_BIN) completions fish > target/dist/$(ARCHIVE)/completions/stockade.fish
 	$(RELEASE_BIN) completions zsh > target/dist/$(ARCHIVE)/completions/_stockade

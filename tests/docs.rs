@@ -15,9 +15,9 @@ fn files_below(folder: &Path, found: &mut Vec<PathBuf>) {
     }
 }
 
-fn pages() -> Vec<(PathBuf, String)> {
-    let mut pages = vec![repository().join("README.md"), repository().join("README.zh.md")];
-    files_below(&repository().join("docs"), &mut pages);
+fn pages(root: &Path) -> Vec<(PathBuf, String)> {
+    let mut pages = vec![root.join("README.md"), root.join("README.zh.md")];
+    files_below(&root.join("docs"), &mut pages);
     pages
         .into_iter()
         .filter(|page| page.extension().unwrap() == "md")
@@ -39,7 +39,7 @@ fn the_guides_code_is_taken_from_files_that_the_tests_compile() {
     let sources: Vec<_> =
         sources.iter().filter_map(|file| fs::read_to_string(file).ok()).map(|text| words(&text)).collect();
     let mut checked = 0;
-    for (path, page) in pages() {
+    for (path, page) in pages(&repository()) {
         for block in blocks(&page, "rust").chain(blocks(&page, "ts")) {
             assert!(sources.iter().any(|source| source.contains(&words(block))), "{}:\n{block}", path.display());
             checked += 1;
@@ -59,7 +59,11 @@ fn the_manifest_page_shows_a_valid_manifest() {
 
 #[test]
 fn every_relative_link_leads_to_a_file_and_a_heading() {
-    for (path, page) in pages() {
+    assert_links_lead_somewhere(&repository());
+}
+
+pub fn assert_links_lead_somewhere(root: &Path) {
+    for (path, page) in pages(root) {
         for link in
             page.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://"))
         {
@@ -90,8 +94,9 @@ fn every_relative_link_leads_to_a_file_and_a_heading() {
 fn the_manuals_commands_run() {
     let mut ran = 0;
     // The TypeScript guide's commands are those of `authoring`, and dsh's those of tests/dsh.
-    for (path, page) in
-        pages().into_iter().filter(|(path, _)| !path.ends_with("typescript.md") && !path.ends_with("dsh.md"))
+    for (path, page) in pages(&repository())
+        .into_iter()
+        .filter(|(path, _)| !path.ends_with("typescript.md") && !path.ends_with("dsh.md"))
     {
         let scratch = Scratch::new().with_variable("EXAMPLES", repository().join("guest-plugins/examples"));
         succeed(scratch.other("cp").arg("-R").arg(repository().join("fixtures/demo/project/.")).arg("."));

@@ -44,7 +44,10 @@ fn the_archive_runs_the_main_job() {
             repository().display()
         ))
         .stdout;
-    ["/completions/stockade.bash", "/wit/worlds.wit", "/LICENSE"].iter().for_each(|file| assert_has(&listing, file));
+    for file in ["/completions/stockade.bash", "/wit/worlds.wit", "/LICENSE", "/fixtures/demo/project/session.jsonl"] {
+        assert_has(&listing, file);
+    }
+    crate::docs::assert_links_lead_somewhere(&scratch.path("unpacked"));
     runs_the_main_job(scratch, "unpacked/stockade");
 }
 
