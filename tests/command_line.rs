@@ -75,3 +75,14 @@ fn a_missing_path_is_named_once_with_what_to_give_instead() {
         assert_has(complaint, advice);
     }
 }
+
+#[test]
+fn the_audit_shows_times_in_utc_however_late() {
+    let entry = |time_ms: u64| format!(r#"{{"timeMs":{time_ms},"kind":"stop","plugin":"a","detail":""}}"#);
+    let scratch = Scratch::new();
+    scratch.write("stockade/logs/default/audit-incidents.jsonl", [1_700_000_000_999, u64::MAX].map(entry).join("\n"));
+    for time in ["2023-11-14T22:13:20Z", "9999-12-"] {
+        assert_has(scratch.ok(&["audit"]), time);
+    }
+    assert_eq!(scratch.ok(&["audit", "b"]), "Nothing has been recorded for `b`.\n");
+}

@@ -1,5 +1,6 @@
 //! `audit` and `doctor`.
 
+use jiff::Timestamp;
 use serde_json::json;
 use stockade_host::{AuditEntry, Level, Runtime};
 
@@ -12,9 +13,7 @@ pub fn audit(plugin: Option<&str>, last: usize, runtime: &Runtime, output: Outpu
     entries.drain(..entries.len().saturating_sub(last));
     output.show(&json!({ "entries": entries }), [], |page| {
         let row = |entry: &AuditEntry| {
-            let time = humantime::format_rfc3339_seconds(
-                std::time::UNIX_EPOCH + std::time::Duration::from_millis(entry.time_ms.min(LATEST_MS)),
-            );
+            let time = Timestamp::from_second((entry.time_ms / 1000).cast_signed()).unwrap_or(Timestamp::MAX);
             [time.to_string(), format!("{:?}", entry.kind).to_lowercase(), entry.plugin.clone(), entry.detail.clone()]
         };
         match entries.as_slice() {
@@ -26,9 +25,6 @@ pub fn audit(plugin: Option<&str>, last: usize, runtime: &Runtime, output: Outpu
         }
     })
 }
-
-/// The last second that RFC 3339 can write.
-const LATEST_MS: u64 = 253_402_300_799_000;
 
 pub async fn doctor(Invocation { runtime, place }: &Invocation, output: Output) -> Done {
     let checks = with_progress("Checking", runtime.doctor(place)).await;
