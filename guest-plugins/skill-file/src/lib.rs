@@ -10,6 +10,8 @@ use std::fmt;
 use serde_json::{Map, Value};
 use stockade_sdk::Summary;
 
+pub use name::kebab_case;
+
 /// The file that makes a folder a skill.
 pub const SKILL_FILE: &str = "SKILL.md";
 

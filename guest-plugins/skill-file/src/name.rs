@@ -21,7 +21,8 @@ pub fn choose(written: Option<&Value>, entry: &str, repairs: &mut Vec<String>) -
     Ok(name)
 }
 
-fn kebab_case(text: &str) -> Option<String> {
+/// The ASCII words of `text`, in lower case and joined by hyphens, if it has any.
+pub fn kebab_case(text: &str) -> Option<String> {
     let words: Vec<_> =
         text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     (!words.is_empty()).then(|| words.join("-").to_ascii_lowercase())

@@ -63,6 +63,13 @@ pub fn is_kebab_case(name: &str) -> bool {
     name.split('-').all(|word| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')))
 }
 
+/// The ASCII words of `name`, in lower case and joined by hyphens. It is empty if there are none.
+pub fn to_kebab_case(name: &str) -> String {
+    let name = name.to_lowercase();
+    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
+}
+
 /// Whether a plugin may use `name` for a rule, a section or a setting.
 pub(crate) fn is_label(name: &str) -> bool {
     (1..=64).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:".contains(&byte))

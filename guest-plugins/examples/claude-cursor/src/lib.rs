@@ -66,15 +66,13 @@ fn cursor_rule<'a>(file_name: &str, text: &'a str) -> (Summary, &'a str) {
         Some(value.trim().trim_matches(['"', '\''])).filter(|value| !value.is_empty())
     };
     let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
-    let words: Vec<_> =
-        stem.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut description = field("description").map_or_else(|| format!("This project's rule on {stem}"), str::to_owned);
     match (field("alwaysApply"), field("globs")) {
         (Some("true"), _) => description += " (applies to all work here)",
         (_, Some(globs)) => description += &format!(" (applies to {globs})"),
         _ => {}
     }
-    (Summary::new(words.join("-").to_lowercase(), description), body.trim())
+    (Summary::new(skill_file::kebab_case(stem).unwrap_or_default(), description), body.trim())
 }
 
 stockade_sdk::export!(ClaudeCursor: SkillProvider);

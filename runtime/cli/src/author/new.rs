@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::ValueEnum;
 use serde_json::json;
 use stockade_host::manifest::check_name;
-use stockade_host::{Error, Runtime};
+use stockade_host::{Error, Runtime, text};
 
 use crate::args::{Kind, Language};
 use crate::output::{DIM, Done, Failure, Output, PLAIN};
@@ -51,9 +51,7 @@ pub fn run(dir: &Path, kind: Kind, language: Language, runtime: &Runtime, output
 
 fn name_for(dir: &Path) -> Result<String, Failure> {
     let folder = std::path::absolute(dir)?.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let words: Vec<_> =
-        folder.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name = words.join("-");
+    let name = text::to_kebab_case(&folder);
     // Cargo refuses a package whose name starts with a digit.
     if check_name(&name).is_err() || name.starts_with(|letter: char| letter.is_ascii_digit()) {
         return Err(Failure::Usage(format!(

@@ -41,7 +41,7 @@ impl SecretStore {
         )
     }
 
-    fn read(&self) -> Result<ByPlugin> {
+    pub fn read(&self) -> Result<ByPlugin> {
         let Some(json) = disk::read(&self.0, 16 << 20)? else { return Ok(ByPlugin::new()) };
         // The parser's own message could quote a secret.
         let stored = serde_json::from_slice::<Stored>(&json).ok().filter(|stored| stored.format == FORMAT);

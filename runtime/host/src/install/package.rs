@@ -9,7 +9,7 @@ use super::archive::write_tgz;
 use super::tree::{File, Tree, verify};
 use crate::home::packages;
 use crate::manifest::{MANIFEST_FILE, Manifest, Permission, check_name, is_version};
-use crate::text::decode;
+use crate::text::{decode, to_kebab_case};
 
 /// The component's name in a package.
 pub const COMPONENT_FILE: &str = "plugin.wasm";
@@ -91,10 +91,8 @@ fn pack(mut tree: Tree, name: Option<&str>, stem: &str) -> Result<Contents, Stri
         && (npm.get("dsh").is_some()
             || npm.get("exports").is_some()
             || tree.0.contains_key(main.trim_start_matches("./")));
-    let suggested = npm["name"].as_str().and_then(|name| name.rsplit('/').next()).unwrap_or(stem).to_lowercase();
-    let words: Vec<_> =
-        suggested.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name = name.map_or_else(|| words.join("-"), str::to_owned);
+    let suggested = npm["name"].as_str().and_then(|name| name.rsplit('/').next()).unwrap_or(stem);
+    let name = name.map_or_else(|| to_kebab_case(suggested), str::to_owned);
 
     let (at_top, in_skills) = (skills_in(&tree, ""), skills_in(&tree, "skills/"));
     if at_top.is_empty() && in_skills.is_empty() {

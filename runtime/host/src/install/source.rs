@@ -26,7 +26,7 @@ pub enum Source {
 
 impl Source {
     pub fn parse(typed: &str) -> Result<Self, String> {
-        let refuse = |hint: &str| format!("{:?} is not a source: {hint}", redact(typed));
+        let refuse = |hint: &str| format!("{:?} is not a source: {hint}", Self::shown(typed));
         if typed.is_empty() || typed.contains(is_deceptive) {
             return Err(refuse("it is empty or has control characters"));
         }
@@ -83,9 +83,13 @@ impl Source {
         [".git", ".tgz", ".tar.gz"].iter().find_map(|ending| last.strip_suffix(ending)).unwrap_or(last).to_owned()
     }
 
-    /// As a message, the audit or `plugin show` may give it.
+    /// For a message, the audit or `plugin show`: without a login or a query, either of which may be a token.
     pub fn shown(typed: &str) -> String {
-        redact(typed)
+        let shown = without_login(typed);
+        match shown.split_once('?') {
+            Some((before, _)) if shown.contains("://") => format!("{before}?…"),
+            _ => shown,
+        }
     }
 }
 
@@ -146,12 +150,6 @@ fn without_login(source: &str) -> String {
     let Some((scheme, rest)) = source.split_once("://") else { return source.to_owned() };
     let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     format!("{scheme}://{}{path}", authority.rsplit('@').next().unwrap_or_default())
-}
-
-/// Without a login or a query, either of which may be a token.
-fn redact(source: &str) -> String {
-    let shown = without_login(source);
-    shown.split_once('?').filter(|_| shown.contains("://")).map_or(shown.clone(), |(before, _)| format!("{before}?…"))
 }
 
 #[cfg(test)]

@@ -88,13 +88,12 @@ impl Runtime {
 
     /// The secrets that the installed plugins ask for.
     pub fn secrets(&self) -> Result<Vec<SecretInfo>> {
-        let mut all = Vec::new();
+        let (stored, mut all) = (self.0.context.home.secrets().read()?, Vec::new());
         for package in &self.setup().packages {
-            let stored = self.0.context.home.secrets().of(&package.name)?;
             all.extend(package.manifest.secrets.iter().map(|(name, secret)| SecretInfo {
                 name: format!("{}.{name}", package.name),
                 hosts: secret.hosts.iter().map(ToString::to_string).collect(),
-                is_set: stored.contains_key(name),
+                is_set: stored.get(&package.name).is_some_and(|values| values.contains_key(name)),
             }));
         }
         Ok(all)

@@ -88,13 +88,11 @@ impl Workspace {
             return Err(format!("the working directory {} is outside the workspace {}", cwd.display(), top.display()));
         }
 
+        let is_plain = |spelling: &Path| !spelling.iter().any(|segment| segment == "..");
         // As git sees it, and then as it is spelled, for a directory that is a link out of its repository.
         let spelled = spellings().filter_map(|folder| Some(seen.stat(folder).ok()?.real.clone()));
-        let mut folders: Vec<_> = real_cwd
-            .ancestors()
-            .map(Path::to_owned)
-            .chain(spelled.filter(|_| !cwd.iter().any(|segment| segment == "..")))
-            .collect();
+        let mut folders: Vec<_> =
+            real_cwd.ancestors().map(Path::to_owned).chain(spelled.filter(|_| is_plain(cwd))).collect();
         folders.retain(|folder| folder.starts_with(&top));
         seen.fetch(folders.iter().map(|folder| folder.join(".git")).collect()).await;
         let mut real = real_cwd.as_path();
@@ -108,9 +106,8 @@ impl Workspace {
                 Err(cause) => return Err(format!("{}: {cause}", folder.join(".git").display())),
             }
         }
-        let is_plain = |spelling: &&Path| !spelling.iter().any(|segment| segment == "..");
         let root =
-            spellings().filter(is_plain).find(|spelling| seen.stat(spelling).is_ok_and(|stat| stat.real == real));
+            spellings().find(|spelling| is_plain(spelling) && seen.stat(spelling).is_ok_and(|stat| stat.real == real));
         Ok(Project { backend: self.backend.clone(), root: root.unwrap_or(real).to_owned(), real: real.to_owned() })
     }
 }
