@@ -1,7 +1,7 @@
 //! More about the session's events: token usage, tool kinds, and the pre-step hook's state.
 
 use crate::bindings::stockade::plugin::history as wit;
-use crate::pre_step::decode;
+use crate::state::decode;
 use crate::{Event, PreStep, Result};
 
 pub use wit::{CallDetail, Detail, Usage, details};

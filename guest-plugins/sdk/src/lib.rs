@@ -39,6 +39,7 @@ mod prompt;
 #[cfg(feature = "shell")]
 pub mod shell;
 mod skills;
+mod state;
 pub mod tool_use;
 pub mod tools;
 mod turn_end;

@@ -5,7 +5,8 @@ use serde::de::DeserializeOwned;
 
 use crate::bindings::PreStep::exports::stockade::plugin::pre_step as wit;
 use crate::instance::{Exported, plugin};
-use crate::{Error, Event, Result, Step};
+use crate::state::{decode, encode};
+use crate::{Event, Result, Step};
 
 pub use wit::{Action, Verdict};
 
@@ -50,26 +51,13 @@ impl<P: PreStep> wit::Guest for Exported<P> {
     fn before_step(
         next: Step,
         events: Vec<Event>,
-        mut stored: Vec<u8>,
+        stored: Vec<u8>,
     ) -> Result<wit::Outcome, wit::Problem> {
         let mut state = decode(&stored)?;
         let verdicts = plugin::<P>()?.before_step(&mut state, &events, &next)?;
-        // The new state is about as long as the old, so it goes in the same buffer.
-        stored.clear();
         Ok(wit::Outcome {
             verdicts,
-            state: postcard::to_extend(&state, stored).map_err(unfit)?,
+            state: encode(&state, stored)?,
         })
     }
-}
-
-pub(crate) fn decode<State: Default + DeserializeOwned>(stored: &[u8]) -> Result<State> {
-    match stored {
-        [] => Ok(State::default()),
-        bytes => postcard::from_bytes(bytes).map_err(unfit),
-    }
-}
-
-fn unfit(error: postcard::Error) -> Error {
-    Error::new(format!("the hook's state cannot be stored: {error}"))
 }
