@@ -57,10 +57,15 @@ fn end_of_string(json: &[u8], mut at: usize) -> usize {
 
 /// Parses JSON that JavaScript wrote.
 pub fn parse_json(json: &[u8]) -> serde_json::Result<Value> {
+    serde_json::from_slice(&fit_to_parse(json)?)
+}
+
+/// The [`well_formed`] text, unless it has too many values.
+pub fn fit_to_parse(json: &[u8]) -> serde_json::Result<Cow<'_, [u8]>> {
     if json.len() > MAX_VALUES && measure(json).values > MAX_VALUES {
         return Err(Error::custom(t!("log-too-many-values", most = MAX_VALUES)));
     }
-    serde_json::from_slice(&well_formed(json))
+    Ok(well_formed(json))
 }
 
 /// A string that JavaScript cut inside an emoji keeps half a surrogate pair as an escape, which

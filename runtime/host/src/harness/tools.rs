@@ -51,17 +51,57 @@ pub struct ToolUse {
     pub essentials: Option<String>,
 }
 
+/// The tools that have one name in any letter case. Their arguments may differ by harness.
+#[derive(Clone, Copy)]
+pub(crate) struct Namesakes(&'static [&'static Tool]);
+
+impl Namesakes {
+    pub fn of(name: &str) -> Self {
+        static ALL: LazyLock<Vec<(&str, Vec<&Tool>)>> = LazyLock::new(|| {
+            let mut all: Vec<(&str, Vec<_>)> = Vec::new();
+            for tool in known() {
+                match (all.iter_mut()).find(|(name, _)| name.eq_ignore_ascii_case(tool.name)) {
+                    Some((_, namesakes)) => namesakes.push(tool),
+                    None => all.push((tool.name, vec![tool])),
+                }
+            }
+            all
+        });
+        let found = (ALL.iter()).find(|(known, _)| known.eq_ignore_ascii_case(name));
+        Self(found.map_or(&[], |(_, namesakes)| namesakes))
+    }
+
+    /// What sort of thing a call does. For a few tools, that depends on whether it `has` an
+    /// argument with a certain text.
+    pub fn kind(self, has: impl Fn(&str, &str) -> bool) -> ToolKind {
+        let mut purpose = None;
+        for tool in self.0 {
+            purpose = purpose.or(tool.purposes.first());
+            if let Input::Action(key, actions) = tool.input {
+                let picked = actions.iter().find(|(action, _)| has(key, action));
+                purpose = picked.map(|(_, picked)| picked).or(purpose);
+            }
+        }
+        purpose.copied().map(kind_of).unwrap_or_default()
+    }
+
+    /// Whether an argument only labels the call or times it.
+    pub fn is_label(self, key: &str) -> bool {
+        self.0.iter().any(|tool| tool.labels.contains(&key))
+    }
+}
+
 /// What a call of the tool `name` amounts to. Without its `arguments`, only the kind is known.
 pub fn describe(name: &str, arguments: Option<&str>) -> ToolUse {
+    let namesakes = Namesakes::of(name);
     let mut described = ToolUse {
-        kind: kind(name, &Value::Null),
+        kind: namesakes.kind(|_, _| false),
         ..ToolUse::default()
     };
     match arguments.map(|text| parse_json(text.as_bytes())) {
         Some(Ok(mut fields)) => {
-            described.kind = kind(name, &fields);
-            // Two harnesses may give one name to tools with different arguments.
-            for tool in called(name) {
+            described.kind = namesakes.kind(|key, text| fields[key] == text);
+            for tool in namesakes.0 {
                 let text = |key: &str| fields[key].as_str();
                 match tool.input {
                     Input::Command(key) => described.command = text(key).map(String::from),
@@ -74,7 +114,9 @@ pub fn describe(name: &str, arguments: Option<&str>) -> ToolUse {
                     .paths
                     .extend(tool.paths.iter().flat_map(|key| strings(&fields[*key])));
             }
-            drop_labels(name, &mut fields);
+            if let Some(fields) = fields.as_object_mut() {
+                fields.retain(|key, _| !namesakes.is_label(key));
+            }
             fields.sort_all_objects();
             described.essentials = Some(fields.to_string());
         }
@@ -85,34 +127,9 @@ pub fn describe(name: &str, arguments: Option<&str>) -> ToolUse {
     described
 }
 
-/// What sort of thing a call does. For a few tools, that depends on an argument.
-pub(crate) fn kind(name: &str, fields: &Value) -> ToolKind {
-    let mut purpose = None;
-    for tool in called(name) {
-        purpose = purpose.or(tool.purposes.first());
-        if let Input::Action(key, actions) = tool.input {
-            let picked = actions.iter().find(|(action, _)| fields[key] == *action);
-            purpose = picked.map(|(_, picked)| picked).or(purpose);
-        }
-    }
-    purpose.copied().map(kind_of).unwrap_or_default()
-}
-
-/// Leaves only the arguments that matter, and says whether there were others.
-pub(crate) fn drop_labels(name: &str, fields: &mut Value) -> bool {
-    let Some(fields) = fields.as_object_mut() else {
-        return false;
-    };
-    let before = fields.len();
-    for label in called(name).flat_map(|tool| tool.labels) {
-        fields.remove(*label);
-    }
-    fields.len() < before
-}
-
 /// Whether two names are one in another letter case, or stand for tools with a purpose in common.
 pub(crate) fn are_the_same(one: &str, other: &str) -> bool {
-    let purposes = |name| called(name).flat_map(|tool| tool.purposes);
+    let purposes = |name| Namesakes::of(name).0.iter().flat_map(|tool| tool.purposes);
     one.eq_ignore_ascii_case(other)
         || purposes(one).any(|purpose| purposes(other).any(|shared| shared == purpose))
 }
@@ -130,23 +147,6 @@ pub(crate) fn with_other_names(names: &[String]) -> Vec<String> {
 
 fn known() -> impl Iterator<Item = &'static Tool> {
     Harness::ALL.into_iter().flat_map(|harness| harness.tools)
-}
-
-fn called(name: &str) -> impl Iterator<Item = &'static Tool> {
-    // Every tool call is looked up, and most names differ in length.
-    static BY_LENGTH: LazyLock<Vec<Vec<&Tool>>> = LazyLock::new(|| {
-        let longest = known()
-            .map(|tool| tool.name.len())
-            .max()
-            .unwrap_or_default();
-        let of_length = |length| known().filter(|tool| tool.name.len() == length).collect();
-        (0..=longest).map(of_length).collect()
-    });
-    let alike = BY_LENGTH.get(name.len()).map_or(&[][..], Vec::as_slice);
-    alike
-        .iter()
-        .copied()
-        .filter(move |tool| tool.name.eq_ignore_ascii_case(name))
 }
 
 fn kind_of(purpose: Purpose) -> ToolKind {

@@ -90,15 +90,16 @@ impl History {
             }
             _ => {}
         }
-        let Some((shape, detail)) = self.shaper.shape(&what) else {
+        let is_read = readers.before_steps || readers.whole_turns;
+        let message = is_read.then(|| transcript::message(what.clone()));
+        let Some((shape, detail)) = self.shaper.shape(what) else {
             return;
         };
         let event = wit::Event {
             time_ms,
             what: shape,
         };
-        if readers.before_steps || readers.whole_turns {
-            let message = transcript::message(what);
+        if let Some(message) = message {
             if readers.whole_turns && !starts_turn {
                 self.transcript.push(message.clone());
             }

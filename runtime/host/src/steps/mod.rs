@@ -1,6 +1,7 @@
 //! Hooks on a session: what its events look like to them, and calling them before each step and
 //! around the end of each turn.
 
+mod arguments;
 mod catch_up;
 mod digest;
 mod event;

@@ -1,15 +1,14 @@
 //! Turns an event into what every hook may see of it: names, kinds, counts and digests.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::arguments::Arguments;
 use super::digest::Digester;
-use super::event::{Happening, Step, TodoStatus, ToolCall, Usage};
+use super::event::{Happening, Step, TodoStatus, Usage};
 use crate::Result;
-use crate::harness::tools;
-use crate::json::parse_json;
+use crate::harness::tools::Namesakes;
+use crate::json::fit_to_parse;
 use crate::sandbox::bindings::events as wit;
 use crate::sandbox::bindings::history::{self, CallDetail, Detail};
 
@@ -24,16 +23,16 @@ impl Shaper {
     pub fn new() -> Result<Self> {
         Ok(Self {
             digester: Digester::random()?,
-            latest_calls: HashMap::new(),
+            latest_calls: HashMap::default(),
         })
     }
 
     pub fn forget_calls(&mut self) {
-        self.latest_calls = HashMap::new();
+        self.latest_calls = HashMap::default();
     }
 
     /// `None` for what is only a detail of an earlier event.
-    pub fn shape(&mut self, what: &Happening) -> Option<(wit::Happening, Detail)> {
+    pub fn shape(&mut self, what: Happening) -> Option<(wit::Happening, Detail)> {
         let mut detail = Detail {
             usage: None,
             calls: Vec::new(),
@@ -45,9 +44,12 @@ impl Shaper {
             Happening::Notice(_) => wit::Happening::Notice,
             Happening::Reply { text, calls } => {
                 self.latest_calls.clear();
-                self.latest_calls
-                    .extend(calls.iter().map(|call| call.id.clone()).zip(0..));
-                let (calls, details) = calls.iter().map(|call| self.call(call)).unzip();
+                let (calls, details) = (calls.into_iter().zip(0..))
+                    .map(|(call, position)| {
+                        self.latest_calls.insert(call.id, position);
+                        self.call(call.name, &call.arguments)
+                    })
+                    .unzip();
                 detail.calls = details;
                 let has_text = !text.trim().is_empty();
                 wit::Happening::Reply(wit::Reply { has_text, calls })
@@ -57,9 +59,9 @@ impl Shaper {
                 content,
                 failed,
             } => wit::Happening::ToolResult(wit::ToolResult {
-                call: self.latest_calls.get(call_id).copied(),
-                failed: *failed,
-                content: self.digester.text(content),
+                call: self.latest_calls.get(&call_id).copied(),
+                failed,
+                content: self.digester.text(&content),
             }),
             Happening::Todos(todos) => {
                 wit::Happening::Todos(todos.iter().map(|todo| todo.status.into()).collect())
@@ -68,22 +70,21 @@ impl Shaper {
         Some((shape, detail))
     }
 
-    fn call(
-        &self,
-        ToolCall {
-            name, arguments, ..
-        }: &ToolCall,
-    ) -> (wit::Call, CallDetail) {
-        let (arguments, mut fields) = match parse_json(arguments.as_bytes()) {
-            Ok(fields) => (self.digester.json(&fields), fields),
-            Err(_) => (self.digester.text(arguments.trim()), Value::Null),
+    fn call(&self, name: String, arguments: &str) -> (wit::Call, CallDetail) {
+        let (namesakes, json) = (Namesakes::of(&name), fit_to_parse(arguments.as_bytes()));
+        let read = |json| Arguments::read(json, &self.digester).ok();
+        let (kind, arguments, essentials) = match json.as_deref().ok().and_then(read) {
+            Some(read) => (
+                namesakes.kind(|key, text| read.has(key, text)),
+                read.digest,
+                read.digest_without(|key| namesakes.is_label(key)),
+            ),
+            None => {
+                let digest = self.digester.text(arguments.trim());
+                (namesakes.kind(|_, _| false), digest, digest)
+            }
         };
-        let kind = tools::kind(name, &fields).into();
-        let essentials = match tools::drop_labels(name, &mut fields) {
-            true => self.digester.json(&fields),
-            false => arguments,
-        };
-        let name = name.clone();
+        let kind = kind.into();
         (
             wit::Call { name, arguments },
             CallDetail { kind, essentials },
@@ -143,21 +144,23 @@ impl From<TodoStatus> for wit::TodoStatus {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sandbox::bindings::tool_use::ToolKind;
+
+    #[test]
+    fn an_argument_can_decide_the_kind() {
+        let shaper = Shaper::new().unwrap();
+        let kind = |arguments| shaper.call("str_replace_editor".into(), arguments).1.kind;
+        assert_eq!(kind(r#"{"command": "view"}"#), ToolKind::Read);
+        assert_eq!(
+            kind(r#"{"command": "insert", "path": "view"}"#),
+            ToolKind::Edit
+        );
+    }
 
     #[test]
     fn arguments_that_are_not_json_are_compared_as_trimmed_text() {
         let shaper = Shaper::new().unwrap();
-        let digest = |arguments: &str| {
-            let (id, name, arguments) = ("1".into(), "read".into(), arguments.into());
-            shaper
-                .call(&ToolCall {
-                    id,
-                    name,
-                    arguments,
-                })
-                .0
-                .arguments
-        };
+        let digest = |arguments: &str| shaper.call("read".into(), arguments).0.arguments;
         assert_eq!(digest(" {broken\n"), digest("{broken"));
         assert_ne!(digest("x"), digest("\"x\""));
     }
