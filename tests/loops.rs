@@ -59,6 +59,26 @@ fn identical_failing_calls_are_stopped_after_two_reminders_whatever_their_labels
 }
 
 #[test]
+fn steps_that_are_told_together_are_each_compared_by_their_own_calls() {
+    let rules = |last_command: fn(usize) -> String| {
+        let mut events = Vec::new();
+        for round in 0..4 {
+            for commands in [vec!["ls".into()], vec!["pwd".into(), last_command(round)]] {
+                let call = |command| json!({ "id": "1", "name": "bash", "arguments": { "command": command, "description": round } });
+                let calls = Value::from_iter(commands.iter().map(call));
+                events.push(json!({ "kind": "reply", "text": "Trying.", "calls": calls }));
+                events.push(json!({ "kind": "toolResult", "callId": "1", "content": "" }));
+            }
+        }
+        let step = json!({ "session": "s", "turn": 1, "step": 9, "time": 0, "events": events });
+        let answer = Scratch::new().serve().call("session/preStep", step);
+        each(&answer["verdicts"], "rule").join(" ")
+    };
+    assert_eq!(rules(|_| "make".into()), "cycle");
+    assert_eq!(rules(|round| format!("make {round}")), "");
+}
+
+#[test]
 fn one_failure_under_changing_arguments_is_caught() {
     let steps = || (0..25).map(|number| bash(&format!("make {number}"), 0, "error", true));
     assert_eq!(

@@ -18,10 +18,9 @@ mod texts;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
-use stockade_sdk::history::{self, CallDetail, Detail};
 use stockade_sdk::{
     Action, BeforeTurnEnd, Digest, Ending, Event, Happening, PreStep, Reminder, Reply, Result,
-    Step, ToolResult, Verdict,
+    Step, ToolResult, Verdict, history,
 };
 
 use texts::{Language, fill};
@@ -68,16 +67,15 @@ struct Counts {
 }
 
 impl Counts {
-    fn observe_all(&mut self, events: &[Event], details: &[Detail]) {
-        for (index, event) in events.iter().enumerate() {
-            self.observe(
-                event,
-                details.get(index).map_or(&[], |detail| &detail.calls),
-            );
+    /// `essentials` has one digest for each call in `events`.
+    fn observe_all(&mut self, events: &[Event], essentials: &[Digest]) {
+        let mut essentials = essentials.iter().copied();
+        for event in events {
+            self.observe(event, &mut essentials);
         }
     }
 
-    fn observe(&mut self, event: &Event, details: &[CallDetail]) {
+    fn observe(&mut self, event: &Event, essentials: &mut impl Iterator<Item = Digest>) {
         let silent_time = silent_time::SilentTime::since(event.time_ms);
         match &event.what {
             Happening::TurnStart => {
@@ -102,9 +100,8 @@ impl Counts {
                 let names = || tools.iter().copied();
                 self.repeat
                     .step(digest(names().zip(calls.iter().map(|call| call.arguments))));
-                self.cycle.step(digest(
-                    names().zip(details.iter().map(|call| call.essentials)),
-                ));
+                self.cycle
+                    .step(digest(names().zip(essentials.take(calls.len()))));
                 self.same_failure.step(tools);
                 self.loops.step(event.time_ms);
                 self.stale_todo.step();
@@ -213,7 +210,7 @@ impl PreStep for Guards {
         events: &[Event],
         next: &Step,
     ) -> Result<Vec<Verdict>> {
-        counts.observe_all(events, &history::details());
+        counts.observe_all(events, &history::essentials());
         Ok(self.check(counts, next.time_ms))
     }
 }
@@ -221,7 +218,7 @@ impl PreStep for Guards {
 impl BeforeTurnEnd for Guards {
     fn turn_ending(&self, ending: &Ending) -> Result<Vec<Reminder>> {
         let (mut counts, events) = history::recap::<Self>()?;
-        counts.observe_all(&events, &history::details());
+        counts.observe_all(&events, &history::essentials());
         let (texts, open) = (self.texts(), counts.stale_todo.in_progress() as u64);
         let rules = [
             (

@@ -2,8 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use stockade_sdk::history::{CallDetail, Detail};
-use stockade_sdk::tool_use::ToolKind;
 use stockade_sdk::{Call, Event, Happening, Reply, TodoStatus, ToolResult};
 
 use crate::{Counts, Guards};
@@ -169,22 +167,6 @@ impl Model {
     }
 }
 
-/// The calls here have no labels.
-fn detail(event: &Event) -> Detail {
-    let calls = match &event.what {
-        Happening::Reply(reply) => &reply.calls[..],
-        _ => &[],
-    };
-    let detail = |call: &Call| CallDetail {
-        kind: ToolKind::Read,
-        essentials: call.arguments,
-    };
-    Detail {
-        usage: None,
-        calls: calls.iter().map(detail).collect(),
-    }
-}
-
 fn steps() -> impl Strategy<Value = Move> {
     let call = (
         0..3u64,
@@ -263,7 +245,9 @@ proptest! {
                 Move::Step(step) => step.happenings(),
             };
             let events: Vec<_> = happenings.into_iter().map(|what| Event { time_ms, what }).collect();
-            counts.observe_all(&events, &events.iter().map(detail).collect::<Vec<_>>());
+            // The calls here have no labels.
+            let essentials = if let Move::Step(step) = played { step.arguments() } else { Vec::new() };
+            counts.observe_all(&events, &essentials);
             let verdicts = guards.check(&mut counts, now);
             let fired: Vec<_> = verdicts.iter().map(|verdict| format!("{} {}", verdict.rule, verdict.text)).collect();
 

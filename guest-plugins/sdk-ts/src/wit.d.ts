@@ -578,6 +578,10 @@ declare module 'stockade:plugin/history@1.1.0' {
    */
   export function details(): Array<Detail>;
   /**
+   * Only the `essentials` of those details, one for each call, in order. It is quicker.
+   */
+  export function essentials(): BigUint64Array;
+  /**
    * In `turn-ending`, `turn-ended` and `run-command`, catches up with the session. In any other
    * call it is empty.
    */

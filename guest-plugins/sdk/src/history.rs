@@ -4,7 +4,7 @@ use crate::bindings::stockade::plugin::history as wit;
 use crate::state::decode;
 use crate::{Event, PreStep, Result};
 
-pub use wit::{CallDetail, Detail, Usage, details};
+pub use wit::{CallDetail, Detail, Usage, details, essentials};
 
 /// The state that `P`'s pre-step hook last returned, and the events that it has yet to see. It is
 /// for `turn_ending`, `turn_ended` and commands.

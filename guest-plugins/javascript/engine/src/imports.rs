@@ -38,6 +38,7 @@ pub fn add(id: &str, exports: &Object<'_>) -> Result<bool> {
         ),
         "history" => functions!(exports,
             details() Out(history::details()),
+            essentials() Out(history::essentials()),
             getRecap() Out(history::get_recap())
         ),
         "http" => functions!(exports, send(request: http::Request) Thrown(http::send(&request))),

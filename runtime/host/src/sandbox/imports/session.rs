@@ -55,6 +55,12 @@ impl history::Host for State {
         Ok(details.unwrap_or_default())
     }
 
+    fn essentials(&mut self) -> wasmtime::Result<Vec<u64>> {
+        let details = self.recent().map_or(&[][..], |recent| &recent.details);
+        let calls = details.iter().flat_map(|detail| &detail.calls);
+        Ok(calls.map(|call| call.essentials).collect())
+    }
+
     fn get_recap(&mut self) -> wasmtime::Result<history::Recap> {
         let recap = self.past.state.as_ref().zip(self.recent());
         let (state, events) = recap
