@@ -148,6 +148,11 @@ impl Profile {
         lock(&self.0.latest).clone()
     }
 
+    /// Whether `state` is what [`Self::last_read`] would give.
+    pub(crate) fn is_last_read(&self, state: &Arc<State>) -> bool {
+        Arc::ptr_eq(&lock(&self.0.latest), state)
+    }
+
     pub(crate) fn home(&self) -> &Home {
         &self.0.sources.home
     }

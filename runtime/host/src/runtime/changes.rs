@@ -145,7 +145,7 @@ impl Runtime {
         let tracked = self.0.watcher.track(footprint, Topic::Settings, None).await;
         self.refresh();
         self.profile().mend_records();
-        *lock(&self.0.profile_files) = Some(tracked);
+        lock(&self.0.current).files = Some(tracked);
     }
 }
 

@@ -20,7 +20,6 @@ pub use session::{SavedSession, Session};
 use crate::harness::Harness;
 use crate::manifest::Hook;
 use crate::place::{Place, Projects, Site};
-use crate::profile::State;
 use crate::prompt::{Prompt, Prompts};
 use crate::skills::{Catalog, LoadedSkill, Provider, Registry, Snapshot, View};
 use crate::sync::lock;
@@ -36,9 +35,7 @@ pub struct Runtime(Arc<Shared>);
 
 struct Shared {
     cast: Cast,
-    setup: Mutex<Arc<Setup>>,
-    /// The profile's files, while someone listens.
-    profile_files: Mutex<Option<Arc<Tracked>>>,
+    current: Mutex<Current>,
     watcher: Arc<Watcher>,
     projects: Arc<Projects>,
     catalog: Catalog,
@@ -46,6 +43,12 @@ struct Shared {
     tools: Tools,
     secrets: Mutex<tools::KnownSecrets>,
     announcer: changes::Announcer,
+}
+
+struct Current {
+    setup: Arc<Setup>,
+    /// The profile's files, while someone listens.
+    files: Option<Arc<Tracked>>,
 }
 
 impl Runtime {
@@ -69,8 +72,10 @@ impl Runtime {
         let watcher = Watcher::new(setup.watch.clone());
         Self(Arc::new(Shared {
             cast,
-            setup: Mutex::new(Arc::new(setup)),
-            profile_files: Mutex::default(),
+            current: Mutex::new(Current {
+                setup: Arc::new(setup),
+                files: None,
+            }),
             projects: Projects::new(watcher.clone()).into(),
             catalog: Catalog::new(watcher.clone()),
             prompts: Prompts::new(watcher.clone()),
@@ -189,30 +194,27 @@ impl Runtime {
 
     /// The setup for the profile's files as they are now.
     fn refreshed(&self) -> Arc<Setup> {
-        self.setup_of(Profile::read)
+        self.refresh_setup(&mut lock(&self.0.current).setup)
     }
 
-    /// The same, but with no system call if the watcher vouches for the files.
+    /// The same, but with no system call while the watcher vouches that it is current.
     fn watched(&self) -> Arc<Setup> {
-        let is_vouched_for = lock(&self.0.profile_files)
-            .as_ref()
-            .is_some_and(|files| files.is_vouched_for());
-        self.setup_of(if is_vouched_for {
-            Profile::last_read
-        } else {
-            Profile::read
-        })
+        let Current { setup, files } = &mut *lock(&self.0.current);
+        let is_vouched_for = files.as_ref().is_some_and(|files| files.is_vouched_for());
+        match is_vouched_for && self.profile().is_last_read(&setup.state) {
+            true => setup.clone(),
+            false => self.refresh_setup(setup),
+        }
     }
 
-    fn setup_of(&self, read: fn(&Profile) -> Arc<State>) -> Arc<Setup> {
-        let mut current = lock(&self.0.setup);
-        let state = read(self.profile());
-        if !Arc::ptr_eq(&state, &current.state) {
+    fn refresh_setup(&self, setup: &mut Arc<Setup>) -> Arc<Setup> {
+        let state = self.profile().read();
+        if !Arc::ptr_eq(&state, &setup.state) {
             let new = Arc::new(Setup::new(state, &self.0.cast));
-            self.take_up(&current, &new);
-            *current = new;
+            self.take_up(setup, &new);
+            *setup = new;
         }
-        current.clone()
+        setup.clone()
     }
 
     fn site<'a>(&'a self, place: &'a Place) -> Site<'a> {

@@ -143,7 +143,9 @@ impl Session {
                 verdict.action = Action::Remind;
             }
         }
-        self.audit(&setup, &decision, next).await;
+        if !decision.verdicts.is_empty() {
+            Box::pin(self.audit(&setup, &decision, next)).await;
+        }
         decision
     }
 

@@ -1,9 +1,13 @@
 //! The one way to call any hook of a plugin.
 
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant, SystemTime};
 
+use futures_util::future::{Either, select};
+use tokio::task::coop::unconstrained;
+use tokio::time::sleep_until;
 use wasmtime::Trap;
 
 use super::bindings::types::Problem;
@@ -116,16 +120,19 @@ impl Plugin {
             instance.instantiate(code).await?;
             invoke(&mut instance).await
         };
-        // Epochs stop a guest that computes, and this stops one that waits.
-        let result = tokio::time::timeout_at(deadline.into(), run).await;
+        // Epochs stop a guest that computes, and this stops one that waits. Unlike `timeout_at`, it
+        // makes no timer for a call that never waits.
+        let overdue = async { unconstrained(sleep_until(deadline.into())).await };
+        let result = match select(pin!(run), pin!(overdue)).await {
+            Either::Left((result, _)) => result,
+            Either::Right(_) => Err(Overdue.into()),
+        };
         // A start that fails is made again at every call, so its time counts.
         outcome.took = if has_started { started } else { begun }.elapsed();
-        let result = result
-            .unwrap_or_else(|_| Err(Overdue.into()))
-            .and_then(|answer| {
-                self.check_terms_after(outcome.took + (started - begun))?;
-                Ok(answer)
-            });
+        let result = result.and_then(|answer| {
+            self.check_terms_after(outcome.took + (started - begun))?;
+            Ok(answer)
+        });
         let (plugin, took, returned) = (self.name(), outcome.took, result.is_ok());
         tracing::debug!(plugin, ?hook, ?took, returned, "called");
 

@@ -19,7 +19,7 @@ use crate::limits::{Limit, Limits};
 use crate::manifest::Hook;
 use crate::place::Site;
 use crate::sandbox::bindings::turn_end::Turn;
-use crate::sandbox::{Context, Messages, Plugin};
+use crate::sandbox::{Context, Messages, Outcome, Plugin};
 use crate::{Diagnostic, Result, t};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -157,17 +157,28 @@ impl Hooks {
             self.history.take(next, Readers::among(plugins)),
             std::mem::take(&mut self.states),
         );
-        let calls = hooks_among(plugins).map(|plugin| {
-            pre_step::call(plugin, &moment, states.of(plugin.program.fingerprint), site)
-        });
-
         let (mut decision, mut next_states) = (Decision::default(), Vec::new());
-        for (outcome, plugin) in join_all(calls).await.into_iter().zip(hooks_among(plugins)) {
+        let mut take = |plugin: &Plugin, outcome: Outcome<pre_step::Answer>| {
             decision.diagnostics.extend(outcome.diagnostics);
             if let Some(answer) = outcome.answer {
                 pre_step::admit(plugin, answer.verdicts, &mut decision);
                 next_states.push((plugin.program.fingerprint, answer.state));
             }
+        };
+        let state_of = |plugin: &Plugin| states.of(plugin.program.fingerprint);
+        let mut hooks = hooks_among(plugins);
+        // As a rule the guards are alone, and joining would move their large future to the heap.
+        if let (Some(only), None) = (hooks.next(), hooks.next()) {
+            take(
+                only,
+                pre_step::call(only, &moment, state_of(only), site).await,
+            );
+        } else {
+            let calls = hooks_among(plugins)
+                .map(|plugin| pre_step::call(plugin, &moment, state_of(plugin), site));
+            let outcomes = join_all(calls).await;
+            (hooks_among(plugins).zip(outcomes))
+                .for_each(|(plugin, outcome)| take(plugin, outcome));
         }
         self.states = next_states.into();
         if moment.follows_a_gap {

@@ -10,12 +10,14 @@ use crate::sandbox::{Job, Outcome, Past, Plugin, Refusal};
 use crate::text::is_label;
 use crate::{lazy_t, t};
 
+pub use wit::Outcome as Answer;
+
 pub async fn call(
     plugin: &Plugin,
     moment: &Moment,
     state: &[u8],
     site: Site<'_>,
-) -> Outcome<wit::Outcome> {
+) -> Outcome<Answer> {
     let state = if moment.follows_a_gap { &[] } else { state };
     let job = Job {
         past: Past {
@@ -31,9 +33,7 @@ pub async fn call(
             let answer = guest
                 .call_before_step(store, moment.next, &moment.recent.events, state)
                 .await?;
-            answer
-                .iter()
-                .try_for_each(|outcome| check(plugin, outcome))?;
+            answer.iter().try_for_each(|answer| check(plugin, answer))?;
             Ok(answer)
         })
         .await
@@ -61,10 +61,10 @@ pub fn admit(plugin: &Plugin, verdicts: Vec<wit::Verdict>, decision: &mut Decisi
     }
 }
 
-fn check(plugin: &Plugin, outcome: &wit::Outcome) -> wasmtime::Result<()> {
+fn check(plugin: &Plugin, answer: &Answer) -> wasmtime::Result<()> {
     let limits = &plugin.spec.limits;
-    limits.check(Limit::State, lazy_t!("hook-its-state"), outcome.state.len())?;
-    check_verdicts(plugin, &outcome.verdicts, |verdict| {
+    limits.check(Limit::State, lazy_t!("hook-its-state"), answer.state.len())?;
+    check_verdicts(plugin, &answer.verdicts, |verdict| {
         (&verdict.rule, &verdict.text)
     })
 }
