@@ -7,16 +7,19 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::vfs::{FsError, Local, Version, end_of, spelling_on_disk};
+use crate::vfs::{FsError, Stamp, end_of, spelling_on_disk};
 use crate::{Error, Result, platform, t, text};
 
 const DRAFT: &str = ".stockade-draft-";
 
-/// A file's version, or `None` if it cannot be seen.
-pub fn version(path: &Path) -> Option<Version> {
-    fs::metadata(path)
-        .ok()
-        .map(|metadata| Local::version(&metadata))
+/// A file's stamp, or `None` if it cannot be seen.
+pub fn stamp(path: &Path) -> Option<Stamp> {
+    fs::metadata(path).ok().map(|metadata| Stamp::of(&metadata))
+}
+
+/// Whether anything can be seen at `path`, or at the end of its links.
+pub fn exists(path: &Path) -> bool {
+    path.exists()
 }
 
 /// What is at `path`, or at the end of its links.

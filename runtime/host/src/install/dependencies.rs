@@ -158,7 +158,7 @@ impl Supply {
         let within = disk::real_path(&self.within);
         let found = |above: &Path| {
             let folder = disk::real_path(&above.join("node_modules").join(&wanted.name));
-            disk::version(&folder.join("package.json")).and(Some(folder))
+            disk::exists(&folder.join("package.json")).then_some(folder)
         };
         wanted
             .by_folder

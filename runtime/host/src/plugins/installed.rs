@@ -190,5 +190,5 @@ fn source(
 
 pub fn check_presence(name: &str, folder: &Path) -> crate::Result<()> {
     let missing = || Error::failed(Withheld::Missing(name.into()));
-    disk::version(folder).map(drop).ok_or_else(missing)
+    disk::exists(folder).then_some(()).ok_or_else(missing)
 }

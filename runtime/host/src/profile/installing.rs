@@ -81,7 +81,7 @@ impl Profile {
             profile.change_with(held, |_| {
                 let mut lock = Lock::read(profile.home())?;
                 // A package without a lock file would mean that the file has been lost.
-                if disk::version(&profile.home().lock_file()).is_none() {
+                if !disk::exists(&profile.home().lock_file()) {
                     lock.write(&profile.home().lock_file())?;
                 }
                 candidates

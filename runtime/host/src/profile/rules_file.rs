@@ -60,7 +60,7 @@ impl Profile {
     /// A warning if a second rules file exists, which is not read.
     pub(crate) fn check_rules(&self) -> Option<Diagnostic> {
         let (paths, _) = self.rules_paths().ok()?;
-        let mut existing = paths.iter().filter(|path| disk::version(path).is_some());
+        let mut existing = paths.iter().filter(|path| disk::exists(path));
         let (read, unread) = (existing.next()?, existing.next()?);
         let warning = || {
             t!(
@@ -75,9 +75,7 @@ impl Profile {
     /// The file that the plugin reads, so that an editor and the plugin cannot disagree.
     fn rules_path(&self) -> Result<(PathBuf, Limits)> {
         let (paths, limits) = self.rules_paths()?;
-        let path = paths
-            .into_iter()
-            .min_by_key(|path| disk::version(path).is_none());
+        let path = paths.into_iter().min_by_key(|path| !disk::exists(path));
         Ok((
             path.ok_or_else(|| Error::failed(t!("profile-no-rules-file")))?,
             limits,

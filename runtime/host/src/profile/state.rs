@@ -16,7 +16,7 @@ use crate::plugins::{self, Origin, Package};
 use crate::sync::lock;
 use crate::text::{did_you_mean, excerpt};
 use crate::tools::Coverage;
-use crate::vfs::Version;
+use crate::vfs::Stamp;
 use crate::{Diagnostic, Error, Result, t};
 
 const MAX_READS: usize = 5;
@@ -52,11 +52,11 @@ pub struct State {
     lock_file: File,
 }
 
-/// A file's text, and its version when that was last compared.
+/// A file's text, and its stamp when that was last compared.
 struct File {
     path: PathBuf,
     text: Result<Option<String>>,
-    version: Mutex<Option<Version>>,
+    stamp: Mutex<Option<Stamp>>,
 }
 
 impl State {
@@ -302,7 +302,7 @@ impl State {
     pub fn missing_paths(&self, plugin: &str) -> impl Iterator<Item = Diagnostic> {
         let typed = self.keyed_paths(plugin).into_iter();
         typed
-            .filter(|(_, path)| disk::version(path).is_none())
+            .filter(|(_, path)| !disk::exists(path))
             .map(move |(key, path)| missing_path(plugin, key, &path))
     }
 
@@ -338,16 +338,16 @@ impl State {
 impl File {
     fn read(path: PathBuf) -> Self {
         Self {
-            version: Mutex::new(disk::version(&path)),
+            stamp: Mutex::new(disk::stamp(&path)),
             text: config::read(&path),
             path,
         }
     }
 
-    /// Whether it still says the same. Mostly its version tells, at one system call.
+    /// Whether it still says the same. Mostly its stamp tells, at one system call.
     fn is_current(&self) -> bool {
-        let (mut known, now) = (lock(&self.version), disk::version(&self.path));
-        if now == *known && known.as_ref().is_none_or(|version| version.settled) {
+        let (mut known, now) = (lock(&self.stamp), disk::stamp(&self.path));
+        if now == *known && known.is_none_or(|stamp| stamp.settled) {
             return true;
         }
         *known = now;

@@ -28,6 +28,7 @@ pub(crate) use files::{Files, LargeCall, Location, Reach, check_output};
 pub(crate) use footprint::Footprint;
 pub use local::Local;
 pub(crate) use local::leads::{end_of, spelling_on_disk};
+pub(crate) use local::stamp::Stamp;
 pub(crate) use local::writer::Change;
 pub use memory::Memory;
 pub(crate) use mount::{Anchor, CODE_MOUNT, Mount, Mounts, OffLimits, TRUSTED_PROJECTS};

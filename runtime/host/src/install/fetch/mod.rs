@@ -143,7 +143,7 @@ async fn unpack(file: Vec<u8>, source: &Source, limits: &Limits) -> Result<Fetch
 fn read_folder(folder: &Path, source: &Source, limits: &Limits) -> Result<Fetched, PackageError> {
     // An author's folder also has sources and build output, which can be far past the limits. Git
     // ignores its component.
-    let is_plugin = disk::version(&folder.join(MANIFEST_FILE)).is_some();
+    let is_plugin = disk::exists(&folder.join(MANIFEST_FILE));
     let most = limits.size(Limit::PackageEntries);
     let kept_by_git = (!is_plugin).then(|| git_ignore::kept_in(folder, is_ignored, most + 1));
     // A plugin in JavaScript is run from what its author has built, which git ignores too.

@@ -66,7 +66,7 @@ impl Index {
         });
         Self {
             skills: listed
-                .filter(|skill| disk::version(&folder.join(&skill.file)).is_some())
+                .filter(|skill| disk::exists(&folder.join(&skill.file)))
                 .collect(),
         }
     }
@@ -186,7 +186,7 @@ impl StoredPack {
             .files()
             .chain([(LIST_FILE, list.as_bytes(), false)]);
         let is_in_use = replaces.is_some_and(|old| old.folder == folder);
-        if disk::version(folder).is_none() {
+        if !disk::exists(folder) {
             packages::store(folder, files)?;
         } else {
             let mut present = present_in(folder)?;
@@ -255,7 +255,7 @@ impl StoredPack {
 
 fn present_in(folder: &Path) -> Result<Hashes> {
     let mut present = Hashes::new();
-    if disk::version(folder).is_none() {
+    if !disk::exists(folder) {
         return Ok(present);
     }
     let mut visit = |path: &str, found: Found<'_>| {

@@ -150,7 +150,7 @@ impl Profile {
                 && (locked.sha256 == wanted.sha256 || is_shipped)
                 && locked.choices() == choices
                 && locked.dependencies == wanted.dependencies
-                && disk::version(&self.home().packages().join(&locked.folder)).is_some()
+                && disk::exists(&self.home().packages().join(&locked.folder))
         });
         let (sha256, pinned) = (&wanted.sha256, wanted.pinned);
         let exact = Exact {

@@ -8,16 +8,17 @@
 
 pub(super) mod leads;
 mod ledger;
+pub(super) mod stamp;
 pub(super) mod turn;
 mod way;
 pub(super) mod writer;
 
 use std::ffi::OsString;
-use std::fs::{self, Metadata};
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 use async_trait::async_trait;
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
@@ -26,12 +27,10 @@ use futures_util::future::try_join_all;
 
 use super::backend::{Allowance, MAX_ENTRIES};
 use super::resolve::{Node, Resolver};
-use super::{Backend, Batch, Entry, FsError, Head, Kind, Stat, Trail, Unavailable, Version};
+use super::{Backend, Batch, Entry, FsError, Head, Kind, Stat, Trail, Unavailable};
 use crate::platform;
 use crate::sync::blocking;
-
-/// File times come from a clock that moves in steps of up to 10 ms.
-const CLOCK_STEP: Duration = Duration::from_millis(20);
+use stamp::Stamp;
 
 /// Fewer paths than this are not worth waking another thread for.
 const SMALLEST_SHARE: usize = 32;
@@ -52,19 +51,6 @@ impl Local {
         let mut resolver = Resolver::new(look);
         paths.for_each(|path| drop(resolver.stat(path)));
         resolver.into_trail()
-    }
-
-    pub(crate) fn version(file: &Metadata) -> Version {
-        let (identity, changed) = platform::identity(file);
-        let nanos = changed
-            .duration_since(UNIX_EPOCH)
-            .unwrap_or_default()
-            .as_nanos();
-        let age = changed.elapsed().unwrap_or_else(|ahead| ahead.duration());
-        Version {
-            tag: format!("{identity:x}-{:x}-{nanos:x}", file.len()),
-            settled: age > CLOCK_STEP,
-        }
     }
 }
 
@@ -165,7 +151,7 @@ fn look(path: &Path) -> Result<Node, FsError> {
     Ok(match metadata.file_type() {
         kind if kind.is_file() => Node::File {
             size: metadata.len(),
-            version: Local::version(&metadata),
+            version: Stamp::of(&metadata).version(),
             has_other_names: platform::has_other_names(&metadata),
         },
         kind if kind.is_dir() => Node::Folder,

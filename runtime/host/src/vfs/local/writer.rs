@@ -7,8 +7,8 @@ use std::sync::{Arc, Weak};
 
 use cap_std::fs::{Dir, OpenOptions};
 
-use super::Local;
 use super::ledger::{BYTES_PER_ENTRY, Content, Ledger};
+use super::stamp::Stamp;
 use super::way::Way;
 use crate::t;
 use crate::vfs::{FsError, RelativePath, Version};
@@ -368,7 +368,7 @@ fn version_of(file: &Path) -> Option<Version> {
     let found = std::fs::symlink_metadata(file).ok();
     found
         .filter(|found| !found.is_dir())
-        .map(|found| Local::version(&found))
+        .map(|found| Stamp::of(&found).version())
 }
 
 fn new_folders(way: &Way<'_>) -> u64 {
