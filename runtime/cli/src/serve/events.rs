@@ -11,15 +11,35 @@ use stockade_host::adapter::UnknownShape;
 use stockade_host::json::parse_json;
 use stockade_host::{Diagnostic, t};
 
-pub struct Events(Box<RawValue>);
+/// No JSON text has this byte.
+const END_OF_EVENT: char = '\0';
+
+/// The JSON of each event, followed by [`END_OF_EVENT`].
+pub struct Events(String);
 
 impl<'de> Deserialize<'de> for Events {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        let list = Box::<RawValue>::deserialize(json)?;
-        match list.get().starts_with('[') {
-            true => Ok(Self(list)),
-            false => Err(Error::custom(t!("serve-bad-events"))),
+        let events = json.deserialize_seq(Self(String::new()));
+        // The message is valid JSON, so it can only be that this is no list.
+        events.map_err(|_| Error::custom(t!("serve-bad-events")))
+    }
+}
+
+impl<'de> Visitor<'de> for Events {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(event) = list.next_element::<&RawValue>()? {
+            // At once, or the last byte would double the buffer.
+            self.0.reserve(event.get().len() + 1);
+            self.0.push_str(event.get());
+            self.0.push(END_OF_EVENT);
         }
+        Ok(self)
     }
 }
 
@@ -32,8 +52,8 @@ impl Events {
         mut take: impl FnMut(T),
     ) -> Vec<Diagnostic> {
         let mut unread = Vec::new();
-        let each = |event: &RawValue| {
-            let event = parse_json(event.get().as_bytes()).map_err(UnknownShape::Neutral);
+        for event in self.0.split_terminator(END_OF_EVENT) {
+            let event = parse_json(event.as_bytes()).map_err(UnknownShape::Neutral);
             match event.and_then(|event| reader(&event)) {
                 Ok(read) => take(read),
                 Err(cause) => {
@@ -41,26 +61,7 @@ impl Events {
                     Diagnostic::add_new(&mut unread, vec![warning]);
                 }
             }
-        };
-        // It has been parsed once already.
-        self.0.deserialize_seq(Each(each)).ok();
-        unread
-    }
-}
-
-struct Each<F>(F);
-
-impl<'de, F: FnMut(&RawValue)> Visitor<'de> for Each<F> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
-        while let Some(event) = list.next_element::<&RawValue>()? {
-            self.0(event);
         }
-        Ok(())
+        unread
     }
 }

@@ -183,6 +183,12 @@ struct BulkParams<'a> {
 /// Refuses a message that would cost too much to parse. serde_json counts no levels in what it keeps
 /// raw, and no values at all.
 fn past_a_limit(json: &[u8]) -> Option<Incoming<'static>> {
+    // It has no more values than bytes, and no more levels than opening brackets, which are quick
+    // to count.
+    let is_opening = |byte: &&u8| matches!(byte, b'[' | b'{');
+    if json.len() <= MAX_VALUES && json.iter().filter(is_opening).count() <= MAX_DEPTH {
+        return None;
+    }
     let extent = measure(json);
     if extent.depth > MAX_DEPTH {
         return Some(unparsed(t!("serve-message-too-deep", most = MAX_DEPTH)));

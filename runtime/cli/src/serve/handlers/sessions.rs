@@ -1,5 +1,6 @@
 //! Sessions.
 
+use std::pin::pin;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use stockade_host::adapter::{read_event, read_message};
@@ -43,7 +44,8 @@ pub async fn pre_step(server: &Server, params: PreStep) -> Handled<Decision> {
     }
     open.claim(next, messages);
     let context = server.context(Some(session), agent);
-    let mut decision = context.scope(open.before_step(next)).await;
+    // Pinned, so that the large future is not copied.
+    let mut decision = context.scope(pin!(open.before_step(next))).await;
     Diagnostic::add_new(&mut decision.diagnostics, unread);
     Ok(decision)
 }
