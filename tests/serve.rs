@@ -78,6 +78,42 @@ fn a_malformed_line_gets_an_error_and_the_server_goes_on() {
 }
 
 #[test]
+fn only_depth_counts_against_the_limit_on_levels() {
+    let scratch = Scratch::new();
+    let mut server = scratch.serve();
+    for list in [
+        "[".repeat(128) + &"]".repeat(128),
+        json!(vec![json!({}); 200]).to_string(),
+    ] {
+        server.write_line(list);
+        let answer = server.receive(|message| message.get("id") == Some(&Value::Null));
+        assert_has(
+            answer["error"]["message"].as_str().unwrap(),
+            "one JSON object",
+        );
+    }
+}
+
+#[test]
+fn events_are_a_list_and_each_is_read_whole() {
+    let scratch = Scratch::new();
+    let mut server = scratch.serve();
+    for events in [json!({ "a": 1 }), json!("x"), Value::Null] {
+        let params = json!({ "session": "s", "events": events });
+        assert_has(
+            server.error("session/events", params).1,
+            "`events`: expected a list",
+        );
+    }
+    let reply = |text| json!({ "kind": "reply", "text": text, "calls": [] });
+    let events = [reply("a\0b\n"), reply(""), reply("")];
+    let step = json!({ "session": "s", "turn": 1, "step": 4, "events": events, "claimed": [] });
+    let answer = server.call("session/preStep", step);
+    assert_eq!(each(&answer["verdicts"], "rule"), ["silent-step"]);
+    assert_eq!(answer["diagnostics"], json!([]));
+}
+
+#[test]
 fn when_stdin_closes_it_answers_what_it_has_and_exits() {
     let scratch = Scratch::new();
     let mut server = scratch.skill("home/.dsh/skills", "a").serve();
