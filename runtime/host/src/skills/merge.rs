@@ -44,9 +44,8 @@ pub fn merge(mut offers: Vec<Offer>) -> Merged {
         for offer @ Offer { skill, .. } in contest {
             if let Some(file) = skill.file() {
                 // One file that two roots reach is one skill.
-                if file
-                    .identity
-                    .as_ref()
+                if skill
+                    .identity()
                     .is_some_and(|identity| !files.insert(identity))
                 {
                     continue;

@@ -278,9 +278,11 @@ fn stamp(plugin: &Arc<Plugin>, summary: wit::Summary, files: &mut Files) -> Resu
                 .map_or(&*location.path, |(_, name)| name)
                 .eq_ignore_ascii_case("SKILL.md"),
         },
-        identity: path
-            .as_ref()
-            .and_then(|path| files.identity(&location.mount, path)),
+        found: path.as_ref().and_then(|path| {
+            let (is_local, real) = files.identity(&location.mount, path)?;
+            let is_shown = path.to_str().is_some_and(|path| real.as_os_str() == path);
+            Some((is_local, (!is_shown).then(|| real.to_owned())))
+        }),
         location,
     });
     let rank = rank.max(plugin.spec.manifest.best_rank().unwrap_or(DEFAULT_RANK));

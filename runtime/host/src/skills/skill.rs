@@ -111,8 +111,9 @@ pub(super) enum Origin {
 #[derive(Clone)]
 pub(super) struct File {
     pub location: Location,
-    /// Whether it is on this machine, and its real path there, if the provider looked at it.
-    pub identity: Option<(bool, PathBuf)>,
+    /// If the provider looked at it: whether it is on this machine, and its real path there unless
+    /// that is the skill's `path`.
+    pub found: Option<(bool, Option<PathBuf>)>,
     /// A flat file's folder is the whole root, with other skills in it that may be hidden from the
     /// model.
     pub has_own_folder: bool,
@@ -197,8 +198,15 @@ impl Skill {
 
     /// Its file with every link resolved, if that is on this machine.
     pub(crate) fn real_file(&self) -> Option<&Path> {
-        let (is_local, real) = self.file()?.identity.as_ref()?;
+        let (is_local, real) = self.identity()?;
         is_local.then_some(real)
+    }
+
+    /// What tells its file from every other: whether it is on this machine, and its real path.
+    pub(super) fn identity(&self) -> Option<(bool, &Path)> {
+        let (is_local, real) = self.file()?.found.as_ref()?;
+        let shown = self.path.as_ref().map(Path::new);
+        Some((*is_local, real.as_deref().or(shown)?))
     }
 
     pub(super) fn file(&self) -> Option<&File> {

@@ -166,12 +166,12 @@ impl Files {
 
     /// What tells the file that is `shown` so from every other: whether it is on this machine, and
     /// its real path.
-    pub fn identity(&mut self, mount: &str, shown: &Path) -> Option<(bool, PathBuf)> {
+    pub fn identity(&mut self, mount: &str, shown: &Path) -> Option<(bool, &Path)> {
         let (backend, _) = self
             .anchor(self.visible().find(|visible| visible.name == mount)?)
             .ok()?;
         let real = &self.footprint.on(&backend).looked_at(shown)?.ok()?.real;
-        Some((backend.is_local(), real.clone()))
+        Some((backend.is_local(), real))
     }
 
     /// The root of the call's project, if it has one.
