@@ -22,6 +22,13 @@ pub struct Extent {
     pub values: usize,
 }
 
+/// Whether `json` need not be measured. It has no more values than bytes, and no more levels than
+/// opening brackets, which are quick to count.
+pub fn is_plainly_small(json: &[u8]) -> bool {
+    let count = |byte| memchr::memchr_iter(byte, json).count();
+    json.len() <= MAX_VALUES && count(b'[') + count(b'{') <= MAX_DEPTH
+}
+
 /// Measures `json` without building anything. It need not be valid.
 pub fn measure(json: &[u8]) -> Extent {
     let (mut extent, mut depth, mut at) = (Extent::default(), 0_usize, 0);

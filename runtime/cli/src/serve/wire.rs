@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
-use stockade_host::json::{MAX_DEPTH, MAX_VALUES, measure, well_formed};
+use stockade_host::json::{MAX_DEPTH, MAX_VALUES, is_plainly_small, measure, well_formed};
 use stockade_host::limits::{Limit, Limits};
 use stockade_host::t;
 
@@ -183,10 +183,7 @@ struct BulkParams<'a> {
 /// Refuses a message that would cost too much to parse. serde_json counts no levels in what it keeps
 /// raw, and no values at all.
 fn past_a_limit(json: &[u8]) -> Option<Incoming<'static>> {
-    // It has no more values than bytes, and no more levels than opening brackets, which are quick
-    // to count.
-    let is_opening = |byte: &&u8| matches!(byte, b'[' | b'{');
-    if json.len() <= MAX_VALUES && json.iter().filter(is_opening).count() <= MAX_DEPTH {
+    if is_plainly_small(json) {
         return None;
     }
     let extent = measure(json);
