@@ -3,7 +3,7 @@
 //! Mapping memory is most of what a new instance costs, so one engine recycles a few slots. An
 //! instance that finds none free is made by the other, and so no plugin can crowd out another.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use wasmtime::Engine;
@@ -16,7 +16,8 @@ use super::state::State;
 
 pub struct Engines {
     pub plain: Linking,
-    pub recycling: Option<Linking>,
+    /// Made at its first use, since reserving its slots would hold up the start.
+    pub recycling: LazyLock<Option<Linking>>,
     slots: Arc<Semaphore>,
 }
 
@@ -31,18 +32,14 @@ pub type Slot = OwnedSemaphorePermit;
 
 impl Engines {
     pub fn new() -> wasmtime::Result<Self> {
-        let linking = |engine| Linking {
-            engine,
-            linker: OnceLock::new(),
-        };
         Ok(Self {
-            plain: linking(new_engine()?),
-            recycling: recycling_engine().map(linking),
+            plain: Linking::new(new_engine()?),
+            recycling: LazyLock::new(|| recycling_engine().map(Linking::new)),
             slots: Arc::new(Semaphore::new(SLOTS as usize)),
         })
     }
 
-    /// Links the imports of the engine that the first call will use.
+    /// Makes the engine that the first call will use, and links its imports.
     pub fn warm_up(&self) {
         self.recycling.as_ref().unwrap_or(&self.plain).linker().ok();
     }
@@ -59,6 +56,11 @@ impl Engines {
 }
 
 impl Linking {
+    fn new(engine: Engine) -> Self {
+        let linker = OnceLock::new();
+        Self { engine, linker }
+    }
+
     pub fn linker(&self) -> Result<&Linker<State>, LoadError> {
         let link = || {
             let mut linker = Linker::new(&self.engine);
