@@ -114,6 +114,20 @@ fn events_are_a_list_and_each_is_read_whole() {
 }
 
 #[test]
+fn an_event_that_was_cut_inside_an_emoji_is_read() {
+    let scratch = Scratch::new();
+    let mut server = scratch.serve();
+    let reply = |text| json!({ "kind": "reply", "text": text, "calls": [] });
+    let params = pre_step("s", 4, &[reply("HALF"), reply(""), reply("")]);
+    let request =
+        json!({ "jsonrpc": "2.0", "id": 99, "method": "session/preStep", "params": params });
+    server.write_line(request.to_string().replace("HALF", r"\ud83d"));
+    let answer = &server.response(99)["result"];
+    assert_eq!(rules(answer), ["silent-step"]);
+    assert_eq!(answer["diagnostics"], json!([]));
+}
+
+#[test]
 fn when_stdin_closes_it_answers_what_it_has_and_exits() {
     let scratch = Scratch::new();
     let mut server = scratch.skill("home/.dsh/skills", "a").serve();

@@ -67,12 +67,22 @@ pub fn parse_json(json: &[u8]) -> serde_json::Result<Value> {
     serde_json::from_slice(&fit_to_parse(json)?)
 }
 
+/// The same for a part of a text that is [`well_formed`] already.
+pub fn parse_well_formed(json: &str) -> serde_json::Result<Value> {
+    check_values(json.as_bytes())?;
+    serde_json::from_str(json)
+}
+
 /// The [`well_formed`] text, unless it has too many values.
 pub fn fit_to_parse(json: &[u8]) -> serde_json::Result<Cow<'_, [u8]>> {
+    check_values(json).map(|()| well_formed(json))
+}
+
+fn check_values(json: &[u8]) -> serde_json::Result<()> {
     if json.len() > MAX_VALUES && measure(json).values > MAX_VALUES {
         return Err(Error::custom(t!("log-too-many-values", most = MAX_VALUES)));
     }
-    Ok(well_formed(json))
+    Ok(())
 }
 
 /// A string that JavaScript cut inside an emoji keeps half a surrogate pair as an escape, which

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use stockade_host::adapter::UnknownShape;
-use stockade_host::json::parse_json;
+use stockade_host::json::parse_well_formed;
 use stockade_host::{Diagnostic, t};
 
 /// No JSON text has this byte.
@@ -53,7 +53,8 @@ impl Events {
     ) -> Vec<Diagnostic> {
         let mut unread = Vec::new();
         for event in self.0.split_terminator(END_OF_EVENT) {
-            let event = parse_json(event.as_bytes()).map_err(UnknownShape::Neutral);
+            // Its whole line was mended when that was read.
+            let event = parse_well_formed(event).map_err(UnknownShape::Neutral);
             match event.and_then(|event| reader(&event)) {
                 Ok(read) => take(read),
                 Err(cause) => {
