@@ -10,9 +10,9 @@ use super::engines::Engines;
 use super::memory::Memory;
 
 /// How long a spinning guest can keep a thread from other work.
-const TICK: Duration = Duration::from_millis(4);
+const TICK: Duration = Duration::from_millis(2);
 /// While calls keep coming, idle instances are looked for after this many ticks.
-const TICKS_PER_SWEEP: usize = 256;
+const TICKS_PER_SWEEP: usize = 512;
 
 pub struct Ticker {
     shared: Arc<Shared>,
@@ -36,7 +36,7 @@ impl Ticker {
         let shared = Arc::new(Shared::default());
         let state = shared.clone();
         let run = move || {
-            // That takes about as long as reading the profile, which goes on meanwhile.
+            // The profile is read meanwhile.
             engines.warm_up();
             for round in (0..TICKS_PER_SWEEP).cycle() {
                 if state.stopped.load(SeqCst) {
