@@ -67,7 +67,7 @@ pub fn parse_json(json: &[u8]) -> serde_json::Result<Value> {
     serde_json::from_slice(&fit_to_parse(json)?)
 }
 
-/// The same for a part of a text that is [`well_formed`] already.
+/// Like [`parse_json`], for text that is [`well_formed`] already.
 pub fn parse_well_formed(json: &str) -> serde_json::Result<Value> {
     check_values(json.as_bytes())?;
     serde_json::from_str(json)

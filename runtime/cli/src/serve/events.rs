@@ -14,7 +14,8 @@ use stockade_host::{Diagnostic, t};
 /// No JSON text has this byte.
 const END_OF_EVENT: char = '\0';
 
-/// The JSON of each event, followed by [`END_OF_EVENT`].
+/// The JSON of each event, followed by [`END_OF_EVENT`]. [`wire::read`](super::wire::read) has
+/// already replaced the lone surrogates in it.
 pub struct Events(String);
 
 impl<'de> Deserialize<'de> for Events {
@@ -53,7 +54,6 @@ impl Events {
     ) -> Vec<Diagnostic> {
         let mut unread = Vec::new();
         for event in self.0.split_terminator(END_OF_EVENT) {
-            // Its whole line was mended when that was read.
             let event = parse_well_formed(event).map_err(UnknownShape::Neutral);
             match event.and_then(|event| reader(&event)) {
                 Ok(read) => take(read),

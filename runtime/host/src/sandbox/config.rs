@@ -27,7 +27,8 @@ const FEATURES: WasmFeatures = WasmFeatures::COMPONENT_MODEL
 /// access. With fewer addresses than this, the process could run out.
 const AMPLE_ADDRESSES: u64 = 8 << 40;
 
-/// The instances that can live in recycled memory at one time. Each slot adds 3 µs to every start.
+/// The instances that can live in recycled memory at one time. Each slot takes 3 µs to reserve,
+/// which the first call waits for.
 pub const SLOTS: u32 = 32;
 
 pub fn new_engine() -> wasmtime::Result<Engine> {
